@@ -9,7 +9,7 @@ build: $(SAM)  ## What `sam deploy` would upload, in .aws-sam/build.
 
 deploy-check: validate .venv/.dev .venv-lambda/.ready  ## Deploy to an emulator, run the samples, install the package. Linux only.
 	$(OFFLINE) $(SAM) build --build-dir $(CHECK_BUILD)
-	SAM=$(SAM) SAM_BUILD=$(CHECK_BUILD) $(BIN)/pytest checks -n 2 --dist loadfile -rfEP $(ARGS)
+	SAM=$(SAM) SAM_BUILD=$(CHECK_BUILD) $(BIN)/pytest tests/deployed -n 2 --dist loadfile -rfEP $(ARGS)
 
 checkov: .venv-checkov/bin/checkov  ## Scan the template. Each accepted finding has its reason.
 	$(OFFLINE) $< --file template.yaml --skip-download --compact --quiet

@@ -1,4 +1,4 @@
 .PHONY: simulate
 
 simulate: .venv/.dev  ## 1,000 seeds under faults. SEED=n replays one; with RUNS=n it is the first.
-	@$(BIN)/python -m simulator $(if $(SEED),--seed $(SEED)) $(if $(RUNS),--runs $(RUNS)) $(ARGS)
+	@$(BIN)/python -m tests.simulator $(if $(SEED),--seed $(SEED)) $(if $(RUNS),--runs $(RUNS)) $(ARGS)

@@ -53,7 +53,7 @@ def account(world, monkeypatch):
         sleep=lambda seconds: world.count() if state.counts else world.clock.sleep(seconds),
     )
     monkeypatch.setattr(trial, "time", waiting)
-    # A real look at the queue waits a second for each reply. checks/ takes that one.
+    # A real look at the queue waits a second for each reply. tests/deployed takes that one.
     state.letters = []
     monkeypatch.setattr(
         "tally.dlq.inbox.Inbox.gather", lambda inbox: inbox.letters.extend(state.letters)

@@ -1,7 +1,7 @@
 import pytest
 
-from simulator.auditor import Allowances, audit
-from simulator.journal import Answer, Journal, PollLog, Vote, VoterLog
+from tests.simulator.auditor import Allowances, audit
+from tests.simulator.journal import Answer, Journal, PollLog, Vote, VoterLog
 
 
 def vote(entry, status, at, version=1, if_match=None):

@@ -5,11 +5,11 @@ import time
 import pytest
 from botocore.exceptions import ClientError
 
-from simulator.aws.dynamodb import DynamoDB
-from simulator.aws.errors import Breach
-from simulator.cloud import Cloud, schemas
-from simulator.run import simulate
 from tally.local.poller import StreamReader
+from tests.simulator.aws.dynamodb import DynamoDB
+from tests.simulator.aws.errors import Breach
+from tests.simulator.cloud import Cloud, schemas
+from tests.simulator.run import simulate
 
 OPERATIONS = {
     *("get_item", "batch_get_item", "query", "put_item", "update_item", "delete_item"),

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from simulator import auditor, journal
-from simulator.cloud import Cloud
-from simulator.faults import Fault
-from simulator.run import simulate
-from simulator.sabotage import Sabotage
-from simulator.totals import Totals
+from tests.simulator import auditor, journal
+from tests.simulator.cloud import Cloud
+from tests.simulator.faults import Fault
+from tests.simulator.run import simulate
+from tests.simulator.sabotage import Sabotage
+from tests.simulator.totals import Totals
 
 ROOT = Path(__file__).parents[2]
 # Any change to the product deals the seeds anew, so tests go on until they meet what they need.
@@ -21,7 +21,7 @@ QUICK_SEEDS = 20
 
 def command(*arguments, hash_seed="0"):
     return subprocess.run(
-        [sys.executable, "-m", "simulator", *arguments],
+        [sys.executable, "-m", "tests.simulator", *arguments],
         cwd=ROOT,
         env=os.environ | {"PYTHONHASHSEED": hash_seed},
         capture_output=True,
@@ -85,4 +85,4 @@ def test_the_auditor_shares_no_code_with_the_product(module):
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     imported |= {alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names}
     foreign = {name for name in imported if name.split(".")[0] not in sys.stdlib_module_names}
-    assert foreign <= {"simulator.journal"}
+    assert foreign <= {"tests.simulator.journal"}

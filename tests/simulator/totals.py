@@ -4,8 +4,8 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
-from simulator.faults import Fault
-from simulator.run import Outcome
+from tests.simulator.faults import Fault
+from tests.simulator.run import Outcome
 
 # A run of this many seeds fails unless it tried everything.
 FULL_RUNS = 1_000

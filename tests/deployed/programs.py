@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 SAM = ROOT / os.environ["SAM"]
 LAMBDA_VENV = ROOT / ".venv-lambda"
 LAMBDA_PYTHON = LAMBDA_VENV / "bin/python"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from checks.programs import ROOT, run
+from tests.deployed.programs import ROOT, run
 from tests.support.process import dev_stack
 from tests.support.site import Poll, eventually, ok
 

@@ -4,13 +4,13 @@ import json
 from datetime import UTC, datetime
 from typing import Any
 
-from simulator.aws.errors import Breach
-from simulator.aws.services import Secrets
-from simulator.cloud import TEMPLATE, Cloud
-from simulator.functions import Crashed, Functions
-from simulator.journal import Answer, Journal
 from tally.local.payload import http_event
 from tallystream.rules.tokens import organiser_token
+from tests.simulator.aws.errors import Breach
+from tests.simulator.aws.services import Secrets
+from tests.simulator.cloud import TEMPLATE, Cloud
+from tests.simulator.functions import Crashed, Functions
+from tests.simulator.journal import Answer, Journal
 
 _ROUTES = TEMPLATE.routes()
 _ORGANISER = organiser_token(Secrets.KEY, "organiser", datetime(2100, 1, 1, tzinfo=UTC))

@@ -9,10 +9,10 @@ from typing import Any
 
 from botocore.exceptions import ClientError, EndpointConnectionError, ReadTimeoutError
 
-from simulator.aws.errors import cancellation, client_error
-from simulator.cloud import DEAD_LETTER_BUCKET, NOWHERE, Cloud
-from simulator.faults import LATE_SECONDS, Fault
 from tallystream.runtime import Clock
+from tests.simulator.aws.errors import cancellation, client_error
+from tests.simulator.cloud import DEAD_LETTER_BUCKET, NOWHERE, Cloud
+from tests.simulator.faults import LATE_SECONDS, Fault
 
 Json = dict[str, Any]
 

@@ -12,7 +12,7 @@ from urllib.parse import quote_plus
 
 from botocore.response import StreamingBody
 
-from simulator.aws.errors import client_error, require
+from tests.simulator.aws.errors import client_error, require
 
 Reply = dict[str, Any]
 

@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 
-from simulator.auditor import Allowances, Verdict, audit
-from simulator.aws.errors import Breach, require
-from simulator.cloud import TEMPLATE, Cloud, schemas
-from simulator.election import Election
-from simulator.faults import LATE_SECONDS, Fault
-from simulator.functions import Functions
-from simulator.journal import Journal
-from simulator.meddler import Meddler
-from simulator.oncall import Operator
-from simulator.sabotage import Sabotage
-from simulator.site import Site
-from simulator.stream import Stream
+from tests.simulator.auditor import Allowances, Verdict, audit
+from tests.simulator.aws.errors import Breach, require
+from tests.simulator.cloud import TEMPLATE, Cloud, schemas
+from tests.simulator.election import Election
+from tests.simulator.faults import LATE_SECONDS, Fault
+from tests.simulator.functions import Functions
+from tests.simulator.journal import Journal
+from tests.simulator.meddler import Meddler
+from tests.simulator.oncall import Operator
+from tests.simulator.sabotage import Sabotage
+from tests.simulator.site import Site
+from tests.simulator.stream import Stream
 
 _DAY_SECONDS = 24 * 60 * 60
 _LINGER_SECONDS = (

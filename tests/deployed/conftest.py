@@ -7,10 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from checks.programs import LAMBDA_VENV
-from tally.local.aws import seal
-
-seal("http://127.0.0.1:9")
+from tests.deployed.programs import LAMBDA_VENV
 
 
 @pytest.fixture(scope="session")

@@ -6,11 +6,11 @@ from itertools import count
 from typing import Any
 from zlib import crc32
 
-from simulator.cloud import TEMPLATE, Cloud
-from simulator.faults import Fault
-from simulator.functions import Functions
 from tally.local.mapping import EventSourceMapping, Record
 from tallystream.runtime import Clock
+from tests.simulator.cloud import TEMPLATE, Cloud
+from tests.simulator.faults import Fault
+from tests.simulator.functions import Functions
 
 _WINDOW_SECONDS = 2
 # A second reader would make up for a record that the first one lost, so many seeds have none.

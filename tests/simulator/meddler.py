@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from simulator.cloud import Cloud
-from simulator.election import Election
-from simulator.faults import Fault
-from simulator.journal import HandEdit, Journal, Points, VoterLog
+from tests.simulator.cloud import Cloud
+from tests.simulator.election import Election
+from tests.simulator.faults import Fault
+from tests.simulator.journal import HandEdit, Journal, Points, VoterLog
 
 _TABLE = "VotingTable"
 _HUGE_CHARACTERS = 270_000

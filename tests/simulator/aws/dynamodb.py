@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from simulator.aws import expressions
-from simulator.aws.errors import cancellation, client_error, require
-from simulator.aws.expressions import Item, Request, scalar
 from tally.local.template import Template
+from tests.simulator.aws import expressions
+from tests.simulator.aws.errors import cancellation, client_error, require
+from tests.simulator.aws.expressions import Item, Request, scalar
 
 Reply = dict[str, Any]
 Key = tuple[str, str]

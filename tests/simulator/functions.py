@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from simulator import sabotage
-from simulator.cloud import TEMPLATE, Cloud
-from simulator.network import Killed, Process
-from simulator.sabotage import Sabotage
 from tally.local.functions import Context, Handler, load
 from tallystream.runtime import Runtime
+from tests.simulator import sabotage
+from tests.simulator.cloud import TEMPLATE, Cloud
+from tests.simulator.network import Killed, Process
+from tests.simulator.sabotage import Sabotage
 
 
 class Crashed(Exception):

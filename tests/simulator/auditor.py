@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from simulator.journal import Journal, Points, PollLog, Vote, VoterLog
+from tests.simulator.journal import Journal, Points, PollLog, Vote, VoterLog
 
 _NEVER = float("-inf")
 

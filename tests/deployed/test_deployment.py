@@ -13,7 +13,6 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from checks.programs import LAMBDA_PYTHON, ROOT, SAM, run
 from tally.doctor.examination import examine
 from tally.local import gateway
 from tally.local.aws import local_connector
@@ -22,6 +21,7 @@ from tally.local.template import Template
 from tally.target import DeployedTarget
 from tallystream.storage import keys
 from tests.deploy import samples
+from tests.deployed.programs import LAMBDA_PYTHON, ROOT, SAM, run
 from tests.support.process import TALLY
 from tests.support.site import Site, eventually, ok, refused
 

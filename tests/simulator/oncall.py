@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 
-from simulator.cloud import Cloud
-from simulator.faults import Fault
-from simulator.functions import Functions
-from simulator.journal import Journal
-from simulator.network import Killed
 from tally.dlq import inbox, letters
 from tally.dlq.redrive import redrive
 from tallystream.rules.errors import Unavailable
 from tallystream.runtime import Runtime
+from tests.simulator.cloud import Cloud
+from tests.simulator.faults import Fault
+from tests.simulator.functions import Functions
+from tests.simulator.journal import Journal
+from tests.simulator.network import Killed
 
 
 class Operator:

@@ -6,11 +6,11 @@ from functools import partial
 
 import click
 
-from simulator.cloud import NOWHERE, Cloud
-from simulator.run import simulate
-from simulator.sabotage import Sabotage
-from simulator.totals import FULL_RUNS, Totals
 from tally.local.aws import seal
+from tests.simulator.cloud import NOWHERE, Cloud
+from tests.simulator.run import simulate
+from tests.simulator.sabotage import Sabotage
+from tests.simulator.totals import FULL_RUNS, Totals
 
 _COMPLAINTS_SHOWN = 5
 

@@ -6,11 +6,11 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from simulator.aws.dynamodb import DynamoDB, Schema
-from simulator.aws.services import Buckets, EventBus, Queue, Secrets
-from simulator.faults import Fault, Weather
-from simulator.scheduler import Scheduler
 from tally.local.template import Template
+from tests.simulator.aws.dynamodb import DynamoDB, Schema
+from tests.simulator.aws.services import Buckets, EventBus, Queue, Secrets
+from tests.simulator.faults import Fault, Weather
+from tests.simulator.scheduler import Scheduler
 
 NOWHERE = "http://127.0.0.1:9"
 TEMPLATE = Template(NOWHERE)

@@ -9,11 +9,11 @@ from contextlib import ExitStack, contextmanager
 
 import httpx
 
-from checks.programs import LAMBDA_PYTHON, LAMBDA_VENV, ROOT, SAM, run
 from tally.local.aws import sealed_environment
 from tally.local.emulator import free_port
 from tally.local.template import Template
 from tests.deploy import samples
+from tests.deployed.programs import LAMBDA_PYTHON, LAMBDA_VENV, ROOT, SAM, run
 from tests.support.process import dev_stack
 from tests.support.site import eventually, ok
 

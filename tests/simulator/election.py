@@ -4,10 +4,10 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from simulator.cloud import Cloud
-from simulator.faults import Fault
-from simulator.journal import Points, PollLog, Vote, VoterLog
-from simulator.site import Site
+from tests.simulator.cloud import Cloud
+from tests.simulator.faults import Fault
+from tests.simulator.journal import Points, PollLog, Vote, VoterLog
+from tests.simulator.site import Site
 
 _POLL = "/api/polls/{poll}"
 _IMPORT_ENTRIES = 32

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from simulator.aws.errors import Breach, require
+from tests.simulator.aws.errors import Breach, require
 
 Item = dict[str, Any]
 Request = dict[str, Any]
