@@ -15,12 +15,17 @@ _TIMEOUT_SECONDS = 35
 
 
 class ApiError(click.ClickException):
+    """Branch on `code` and the fields of `problem`. The message is for people."""
+
     def __init__(self, response: httpx.Response) -> None:
         self.status = response.status_code
         self.is_refusal = response.is_client_error  # so nothing was written
         is_problem = response.headers.get("content-type") == "application/problem+json"
+        # The gateway, the CDN and S3 answer in forms of their own.
+        self.problem: dict[str, Any] = response.json() if is_problem else {}
+        self.code: str | None = self.problem.get("code")
         address = response.url.copy_with(query=None)  # a query may hold a signature
-        detail = response.json()["detail"] if is_problem else f"{address} did not work."
+        detail = self.problem.get("detail", f"{address} did not work.")
         super().__init__(f"{detail} (HTTP {self.status})")
 
 

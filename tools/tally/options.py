@@ -15,18 +15,22 @@ Command = Callable[..., None]
 
 
 def with_target(command: Command) -> Command:
-    """Adds --stack, and passes the command its `tally.target.Target` first."""
+    """Adds --stack and its options, and passes the command its `tally.target.Target` first."""
 
     @click.option(
         "--stack",
         metavar="NAME",
         help="A deployed stack, reached with your AWS credentials. Default: TALLY_URL.",
     )
+    @click.option("--region", metavar="NAME", help="The Region of --stack. Default: the profile's.")
+    @click.option("--profile", metavar="NAME", help="The AWS profile that reaches --stack.")
     @functools.wraps(command)
-    def run(stack: str | None, **arguments: Any) -> None:
+    def run(stack: str | None, region: str | None, profile: str | None, **arguments: Any) -> None:
         from tally.target import DeployedTarget, UrlTarget
 
-        command(DeployedTarget(stack) if stack else UrlTarget(), **arguments)
+        if not stack and (region or profile):
+            raise click.UsageError("--region and --profile go with --stack NAME.")
+        command(DeployedTarget(stack, region, profile) if stack else UrlTarget(), **arguments)
 
     return run
 

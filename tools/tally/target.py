@@ -96,8 +96,8 @@ class UrlTarget(Target):
 
 
 class DeployedTarget(Target):
-    def __init__(self, stack: str) -> None:
-        self.stack = stack
+    def __init__(self, stack: str, region: str | None = None, profile: str | None = None) -> None:
+        self.stack, self._region, self._profile = stack, region, profile
 
     @cached_property
     def url(self) -> str:
@@ -114,9 +114,17 @@ class DeployedTarget(Target):
 
     @cached_property
     def aws(self) -> "Connect":
-        from tallystream.runtime import connector
+        import boto3
 
-        return cache(connector(_CALL_TIMEOUT_SECONDS))
+        from tallystream.runtime import client_config
+
+        session: Any = boto3.Session(region_name=self._region, profile_name=self._profile)
+        if not session.region_name:
+            raise click.ClickException(
+                f"Say where {self.stack} is, with --region or AWS_DEFAULT_REGION."
+            )
+        config = client_config(_CALL_TIMEOUT_SECONDS)
+        return cache(lambda service: session.client(service, config=config))
 
 
 def _variable(name: str) -> str:
