@@ -29,6 +29,17 @@ Parameters:
     Default: "true"
     AllowedValues: ["true", "false"]
     Description: With false, the site is at the API's own address and nothing is cached.
+  CloudFrontOnly:
+    Type: String
+    Default: "true"
+    AllowedValues: ["true", "false"]
+    Description: Refuse requests that went round CloudFront, if there is one.
+  PollKeyArn:
+    Type: String
+    Default: ""
+    AllowedPattern: ^(arn:aws[a-z-]*:secretsmanager:.+)?$
+    ConstraintDescription: must be the PollKeySecret output of the stack that made the polls
+    Description: For a restore, the key that the restored polls were made with.
   VoterRateLimit:
     Type: Number
     Default: 2000
@@ -89,6 +100,8 @@ Conditions:
   HasCloudFront: !Equals [!Ref UseCloudFront, "true"]
   HasCors: !Not [!Equals [!Ref CorsOrigins, ""]]
   HasDomain: !And [!Not [!Equals [!Ref DomainName, ""]], !Not [!Equals [!Ref CertificateArn, ""]]]
+  LocksOrigin: !And [!Condition HasCloudFront, !Equals [!Ref CloudFrontOnly, "true"]]
+  MakesPollKey: !Equals [!Ref PollKeyArn, ""]
   ReservesVotes: !Not [!Equals [!Ref ReservedVoteConcurrency, "0"]]
   WarmsTally: !Not [!Equals [!Ref TallyWarmWrites, "0"]]
   WarmsVoting: !Not [!Equals [!Ref VotingWarmWrites, "0"]]
@@ -105,6 +118,8 @@ Globals:
       Variables:
         STACK_NAME: !Ref AWS::StackName
         POWERTOOLS_LOG_LEVEL: !Ref LogLevel
+        ORIGIN_SECRET:
+          !If [LocksOrigin, !Sub "{{resolve:secretsmanager:${OriginSecret}}}", !Ref AWS::NoValue]
         # Never deployed. `sam local invoke` can set only the variables that are named here.
         AWS_ENDPOINT_URL: !Ref AWS::NoValue
 
@@ -135,21 +150,40 @@ Resources:
         Variables:
           CALL_TIMEOUT_SECONDS: "2"
           VOTING_TABLE: !Ref VotingTable
+          POLL_KEY_SECRET: !If [MakesPollKey, !Ref PollKeySecret, !Ref PollKeyArn]
       Policies:
         - Version: "2012-10-17"
           Statement:
             - Effect: Allow
-              Action: dynamodb:GetItem
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
               Resource: !GetAtt VotingTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: [POLL#*, BALLOT#*, REVOKED#*]
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !GetAtt VotingTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: [HISTORY#*]
             - Effect: Allow
               Action: dynamodb:UpdateItem
               Resource: !GetAtt VotingTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: [BALLOT#*]
+            # It marks that voting has begun, and can change nothing else of a poll.
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt VotingTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: [POLL#*]
+                  dynamodb:Attributes: [pk, sk, revision, began]
+                StringEqualsIfExists: {dynamodb:ReturnValues: NONE}
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: !If [MakesPollKey, !Ref PollKeySecret, !Ref PollKeyArn]
       Events:
         Admit:
           Type: HttpApi
@@ -173,6 +207,7 @@ Resources:
           VOTING_TABLE: !Ref VotingTable
           TALLY_TABLE: !Ref TallyTable
           SIGNING_SECRET: !Ref SigningSecret
+          POLL_KEY_SECRET: !If [MakesPollKey, !Ref PollKeySecret, !Ref PollKeyArn]
           FILES_BUCKET: !Ref FilesBucket
       Policies:
         - Version: "2012-10-17"
@@ -193,13 +228,26 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    [POLL#*, ENTRY#*, CONTENT#*, CLAIM#*, HISTORY#*, BALLOT#*, REVOKED#*, PURGE]
+                    - POLL#*
+                    - ENTRY#*
+                    - CONTENT#*
+                    - CLAIM#*
+                    - SUBMISSION#*
+                    - HISTORY#*
+                    - BALLOT#*
+                    - REVOKED#*
+                    - PURGE
             # It only signs these two requests. A browser or the CLI sends them.
             - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${FilesBucket.Arn}/photos/*"}
             - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${FilesBucket.Arn}/archives/*"}
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
-              Resource: !GetAtt SigningSecret.Id
+              Resource:
+                - !Ref SigningSecret
+                - !If [MakesPollKey, !Ref PollKeySecret, !Ref PollKeyArn]
+            - Effect: Allow
+              Action: events:PutEvents
+              Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
       Events:
         ReadOpenApi:
           Type: HttpApi
@@ -282,6 +330,8 @@ Resources:
           CALL_TIMEOUT_SECONDS: "4"
           VOTING_TABLE: !Ref VotingTable
           TALLY_TABLE: !Ref TallyTable
+          FILES_BUCKET: !Ref FilesBucket
+          CATALOG_FUNCTION: !Ref CatalogFunction
           SIGNING_SECRET: !Ref SigningSecret
       Policies:
         - Version: "2012-10-17"
@@ -291,10 +341,13 @@ Resources:
               Resource: [!GetAtt VotingTable.Arn, !GetAtt TallyTable.Arn]
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: [POLL#*, RESULT#*, COUNTER#*, TURNOUT#*]
+                  dynamodb:LeadingKeys: [POLL#*, ENTRY#*, HISTORY#*, RESULT#*, COUNTER#*, TURNOUT#*]
+            - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${FilesBucket.Arn}/archives/*"}
+            # Anyone can call this function, so it leaves the checking of tokens to that one.
+            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt CatalogFunction.Arn}
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
-              Resource: !GetAtt SigningSecret.Id
+              Resource: !Ref SigningSecret
       Events:
         ReadResults:
           Type: HttpApi
@@ -312,10 +365,17 @@ Resources:
       Environment:
         Variables:
           CALL_TIMEOUT_SECONDS: "4"
+          VOTING_TABLE: !Ref VotingTable
           FILES_BUCKET: !Ref FilesBucket
       Policies:
         - Version: "2012-10-17"
           Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+              Resource: !GetAtt VotingTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: [POLL#*, ENTRY#*, HISTORY#*]
             - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${FilesBucket.Arn}/photos/*"}
             # Without this, S3 calls a missing photo forbidden.
             - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt FilesBucket.Arn}
@@ -332,6 +392,9 @@ Resources:
         ProjectorPage:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/p/{poll}/live"}
+        OutcomePage:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/p/{poll}/results"}
         AdminPage:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/admin"}
@@ -444,6 +507,13 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: [POLL#*, RESULT#*, HISTORY#*, PURGE, LEASE#*, TURNOUT#*]
+            # To set a network's ballots aside, and back.
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt VotingTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: [BALLOT#*]
             # A purge deletes all that a poll had, but for its tombstone.
             - Effect: Allow
               Action: dynamodb:BatchWriteItem
@@ -521,6 +591,22 @@ Resources:
     Type: AWS::SecretsManager::Secret
     Properties:
       Description: Signs organisers' tokens.
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
+
+  PollKeySecret:
+    Type: AWS::SecretsManager::Secret
+    Condition: MakesPollKey
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      Description: Codes and voters' keys need this and the table. Never rotate or delete it.
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
+
+  OriginSecret:
+    Type: AWS::SecretsManager::Secret
+    Condition: HasCloudFront
+    Properties:
+      Description: Shows the functions that a request came through CloudFront.
       GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
 
   FilesBucket:
@@ -658,6 +744,9 @@ Resources:
           - Id: api
             DomainName: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
             CustomOriginConfig: {OriginProtocolPolicy: https-only, OriginSSLProtocols: [TLSv1.2]}
+            OriginCustomHeaders:
+              - HeaderName: x-origin-secret
+                HeaderValue: !Sub "{{resolve:secretsmanager:${OriginSecret}}}"
         CacheBehaviors:
           - PathPattern: /api/polls/*/ballot
             TargetOriginId: api
@@ -986,6 +1075,9 @@ Outputs:
     Value: !GetAtt Distribution.DomainName
   SigningSecret:
     Value: !Ref SigningSecret
+  PollKeySecret:
+    Description: A restore needs this, as PollKeyArn.
+    Value: !If [MakesPollKey, !Ref PollKeySecret, !Ref PollKeyArn]
   VotingTable:
     Value: !Ref VotingTable
   TallyTable:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 PYTHON_VERSION = "3.13"
 # The AWS services that the functions call. botocore describes some 400 more.
-SERVICES = {"dynamodb", "events", "s3", "secretsmanager", "sqs"}
+SERVICES = {"dynamodb", "events", "lambda", "s3", "secretsmanager", "sqs"}
 
 _HERE = Path(__file__).parent
 _PLATFORMS = ("manylinux2014_aarch64", "manylinux_2_28_aarch64")

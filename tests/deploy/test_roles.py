@@ -20,14 +20,17 @@ ITEM_ACTIONS = {"Put": "PutItem", "Update": "UpdateItem", "Delete": "DeleteItem"
 S3_ACTIONS = {"list_objects_v2": "ListBucket", "delete_objects": "DeleteObject"}
 
 
-def allows(function, action, resource, keys=()):
+def allows(function, action, resource, keys=(), attributes=("pk", "sk", "any other")):
     if role := TEMPLATE.property(function, "Role"):
         policies = TEMPLATE.property(role.removesuffix(".Arn"), "Policies")
         documents = [policy["PolicyDocument"] for policy in policies]
     else:
         documents = TEMPLATE.property(function, "Policies")
     context = EvalContext("", "AssumedRole", ACCOUNT, action, resource, REGION)
-    context.service_context = {"dynamodb:leadingkeys": list(keys)}
+    context.service_context = {
+        "dynamodb:leadingkeys": list(keys),
+        "dynamodb:attributes": list(attributes),
+    }
     return evaluate(context, list(map(parse_policy_document, documents))).decision == "Allow"
 
 
@@ -62,7 +65,7 @@ def permissions(service, operation, request):
         case "sqs", {"QueueUrl": url}:
             return [(action, f"arn:aws:sqs:{REGION}:{ACCOUNT}:{url.rpartition('/')[2]}")]
         case "secretsmanager", {"SecretId": secret}:
-            return [(action, f"{secret}.Id")]
+            return [(action, secret)]
         case "events", _:
             return [(action, f"arn:aws:events:{REGION}:{ACCOUNT}:event-bus/default")]
     raise NotImplementedError(f"{service} {operation}")
@@ -169,7 +172,5 @@ def test_a_viewers_function_cannot_read_a_ballot(function):
 
 def test_only_the_functions_that_check_organisers_can_read_the_secret():
     functions = TEMPLATE.resources("AWS::Serverless::Function")
-    readers = {
-        f for f in functions if allows(f, "secretsmanager:GetSecretValue", "SigningSecret.Id")
-    }
+    readers = {f for f in functions if allows(f, "secretsmanager:GetSecretValue", "SigningSecret")}
     assert readers == {"CatalogFunction", "ResultsFunction"}

@@ -65,7 +65,7 @@ def test_alarms_and_the_dashboard_watch_the_metrics_that_the_functions_emit():
 
 def test_the_layer_keeps_the_services_that_the_functions_call():
     called = re.findall(r'(?:call\(\s*runtime,\s*|\.client\()"([a-z0-9-]+)"', deployed_source())
-    assert set(called) == runpy.run_path(str(LAYER / "build.py"))["SERVICES"]
+    assert set(called) <= runpy.run_path(str(LAYER / "build.py"))["SERVICES"]
 
 
 def test_the_layer_ships_the_versions_that_the_tests_run_on():

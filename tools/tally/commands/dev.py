@@ -49,7 +49,7 @@ def dev(port: int, demo: bool, log: Path | None, samples: bool, aws_port: int | 
     key = demo_poll.SAMPLE_SIGNING_KEY if samples else None
     terminal = sys.stdout  # the stack sends what functions print to the log
     try:
-        with running_stack(port, log, aws_port=aws_port, signing_key=key) as stack:
+        with running_stack(port, log, aws_port=aws_port, known_key=key) as stack:
             if demo:
                 demo_poll.load(stack.template, stack.connect, for_samples=samples)
             lines = [

@@ -46,6 +46,7 @@ def application(routes: Mapping[str, Function], description: Mapping[str, object
                 query=request.scope["query_string"].decode("latin-1"),
                 headers=request.headers.items(),
                 body=bytes(body),
+                source_ip=request.scope["client"][0],
             )
             reply = await asyncio.get_running_loop().run_in_executor(
                 threads, function.invoke, event
@@ -92,6 +93,7 @@ def serving(app: Starlette, listener: socket.socket) -> Iterator[None]:
         log_config=None,
         access_log=False,
         lifespan="off",
+        proxy_headers=False,  # or a caller could choose its address with X-Forwarded-For
         timeout_keep_alive=75,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )

@@ -20,6 +20,7 @@ def http_event(
     query: str = "",
     headers: Iterable[tuple[str, str]] = (),
     body: bytes = b"",
+    source_ip: str = "127.0.0.1",
 ) -> dict[str, Any]:
     joined = _joined((name.lower(), value) for name, value in headers)
     cookies = joined.pop("cookie", None)
@@ -41,7 +42,7 @@ def http_event(
                 "method": method,
                 "path": path,
                 "protocol": "HTTP/1.1",
-                "sourceIp": "127.0.0.1",
+                "sourceIp": source_ip,
             },
             "requestId": str(uuid4()),
             "routeKey": route_key,

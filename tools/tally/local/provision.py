@@ -1,4 +1,4 @@
-"""Creates the template's tables, queues, buckets and secret on an emulator."""
+"""Creates the template's tables, queues, buckets and secrets on an emulator."""
 
 import secrets
 
@@ -8,7 +8,8 @@ from tallystream.runtime import Connect
 _TABLE_PROPERTIES = ("BillingMode", "AttributeDefinitions", "KeySchema", "GlobalSecondaryIndexes")
 
 
-def provision(template: Template, connect: Connect, signing_key: str | None = None) -> None:
+def provision(template: Template, connect: Connect, known_key: str | None = None) -> None:
+    """Every secret is drawn at random, unless a known key is given to stand for them all."""
     for table in template.resources("AWS::DynamoDB::Table"):
         _create_table(template, connect, table)
     for queue in template.resources("AWS::SQS::Queue"):
@@ -19,7 +20,7 @@ def provision(template: Template, connect: Connect, signing_key: str | None = No
     for bucket in template.resources("AWS::S3::Bucket"):
         _create_bucket(template, connect, bucket)
     for secret in template.resources("AWS::SecretsManager::Secret"):
-        key = signing_key or secrets.token_hex(32)
+        key = known_key or secrets.token_hex(32)
         connect("secretsmanager").create_secret(Name=secret, SecretString=key)
 
 

@@ -45,7 +45,7 @@ class LocalStack:
 
 @contextmanager
 def running_stack(
-    port: int, log_path: Path | None = None, *, aws_port: int = 0, signing_key: str | None = None
+    port: int, log_path: Path | None = None, *, aws_port: int = 0, known_key: str | None = None
 ) -> Iterator[LocalStack]:
     """Takes over this process's AWS settings and standard output."""
     with ExitStack() as running:
@@ -56,7 +56,7 @@ def running_stack(
         running.enter_context(logging_to(log))
         emulator = running.enter_context(running_emulator(log, aws_port))
         template, connect = Template(emulator.endpoint), local_connector(emulator.endpoint)
-        provision(template, connect, signing_key)
+        provision(template, connect, known_key)
 
         def new_runtime(environment: dict[str, str]) -> Runtime:
             return Runtime(environment | _LOCAL_SETTINGS, connect=connect)

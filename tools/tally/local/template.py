@@ -1,7 +1,7 @@
 """template.yaml, read as the one source of tables, routes, settings and stream rules."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,9 @@ _PACKAGE = Path(__file__).parent.parent
 APPLICATION = (
     _PACKAGE / "application" if (_PACKAGE / "application").is_dir() else _PACKAGE.parents[1]
 )
+
+# Nothing stands before the local gateway unless it is asked for.
+_WITHOUT_EDGE = {"CloudFrontOnly": "false"}
 
 _ABSENT = object()
 
@@ -42,10 +45,11 @@ def source() -> dict[str, Any]:
 
 
 class Template:
-    """The template with default parameters, and resources named as the local stack names them."""
+    """The template as the local stack deploys it. A parameter left out has its default."""
 
-    def __init__(self, endpoint: str) -> None:
+    def __init__(self, endpoint: str, parameters: Mapping[str, object] = _WITHOUT_EDGE) -> None:
         self._endpoint = endpoint
+        self._parameters = parameters
 
     def resources(self, type: str) -> list[str]:
         return [name for name, spec in source()["Resources"].items() if spec["Type"] == type]
@@ -95,7 +99,7 @@ class Template:
         if name in pseudo:
             return pseudo[name]
         if name in source()["Parameters"]:
-            return source()["Parameters"][name]["Default"]
+            return self._parameters.get(name, source()["Parameters"][name]["Default"])
         match source()["Resources"][name]["Type"]:
             case "AWS::S3::Bucket":
                 return name.lower()
