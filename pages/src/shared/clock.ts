@@ -1,0 +1,34 @@
+// The server's time. A device's own clock may be hours off.
+
+import { boot } from "./boot";
+import type { Poll, State } from "./types";
+
+let offsets = [boot.now - Date.now()];
+
+export function noteServerTime(milliseconds: number) {
+  if (milliseconds) offsets = [milliseconds - Date.now(), ...offsets.slice(0, 2)];
+}
+
+/** By the median of the last three answers, so that one wrong Date header moves nothing. */
+export function now(): number {
+  const sorted = [...offsets].sort((a, b) => a - b);
+  return Date.now() + (sorted[(sorted.length - 1) >> 1] ?? 0);
+}
+
+export const secondsUntil = (moment: string) => (Date.parse(moment) - now()) / 1000;
+
+export const isOver = (state: State) => state === "closed" || state === "final";
+
+/** The poll's state by its own times, which holds even when it cannot be read again. */
+export function stateNow({ state, opens_at, closes_at }: Poll): State {
+  if (isOver(state)) return state;
+  if (closes_at && secondsUntil(closes_at) <= 0) return "closed";
+  return state === "open" || secondsUntil(opens_at) <= 0 ? "open" : "scheduled";
+}
+
+/** When a poll is next due to change state by itself, if ever. */
+export function nextChange(poll: Poll): string | null {
+  const state = stateNow(poll);
+  if (isOver(state)) return null;
+  return state === "scheduled" ? poll.opens_at : poll.closes_at;
+}

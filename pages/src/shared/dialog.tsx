@@ -1,0 +1,77 @@
+import { type ComponentChildren, render } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "./language";
+
+interface DialogProps {
+  title: string;
+  /** The reader wants it gone. It stays for as long as it is drawn. */
+  onClose: () => void;
+  class?: string;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, onClose, children, class: kind }: DialogProps) {
+  const element = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    return () => dialog?.close();
+  }, []);
+
+  function cancel(event: Event) {
+    // A file input's own `cancel` bubbles up to here.
+    if (event.target !== element.current) return;
+    event.preventDefault();
+    onClose();
+  }
+  // Browsers close a dialog on a second Escape, whatever the page says.
+  const reopen = () => element.current?.isConnected && element.current.showModal();
+
+  return (
+    <dialog ref={element} class={kind} aria-label={title} onCancel={cancel} onClose={reopen}>
+      <header>
+        <h2 dir="auto">{title}</h2>
+        <button type="button" class="quiet dismiss" aria-label={t("Close")} onClick={onClose}>
+          ×
+        </button>
+      </header>
+      {children}
+    </dialog>
+  );
+}
+
+interface Confirmation {
+  title: string;
+  body?: ComponentChildren;
+  /** The label of the button that says yes. */
+  action: string;
+  danger?: boolean;
+}
+
+/** Asks before a step. The focus starts on the close button, so a stray Enter says no. */
+export function confirmed({ title, body, action, danger }: Confirmation): Promise<boolean> {
+  const host = document.body.appendChild(document.createElement("div"));
+  return new Promise((resolve) => {
+    const answer = (yes: boolean) => () => {
+      render(null, host);
+      host.remove();
+      resolve(yes);
+    };
+    render(
+      <Dialog title={title} onClose={answer(false)}>
+        <div class="stack">
+          {body && <div>{body}</div>}
+          <div class="row">
+            <button type="button" class={danger ? "danger" : "primary"} onClick={answer(true)}>
+              {action}
+            </button>
+            <button type="button" onClick={answer(false)}>
+              {t("Cancel")}
+            </button>
+          </div>
+        </div>
+      </Dialog>,
+      host,
+    );
+  });
+}

@@ -1,0 +1,27 @@
+// Waiting and polling, in a way that a whole crowd can do at once.
+
+const JITTER = 0.4;
+
+/** Waits up to 40% over `seconds`, or until the network or the tab comes back. */
+export function pause(seconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    const listeners = new AbortController();
+    const timer = setTimeout(wake, seconds * 1000 * (1 + JITTER * Math.random()));
+    for (const event of ["online", "visibilitychange"]) {
+      addEventListener(event, wake, { signal: listeners.signal });
+    }
+    function wake() {
+      clearTimeout(timer);
+      listeners.abort();
+      resolve();
+    }
+  });
+}
+
+/** Runs `step`, which gives the seconds until its next turn. Rests while the tab is hidden. */
+export async function repeat(step: () => Promise<number>, signal?: AbortSignal) {
+  while (!signal?.aborted) {
+    await pause(await step());
+    while (document.hidden) await pause(3600);
+  }
+}
