@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tally.catalog import reading
-from tally.catalog.tables import UnreadableFile
+from tally.tables.limits import UnreadableFile
 from tallystream.rules.entries import NewEntry
 
 HEADER = ["title", "owner", "content", "ref"]
@@ -79,7 +79,7 @@ SAME_CATALOG = {
     "totals.csv": as_csv([[*HEADER, "cost"], *ROWS, ["Total", "", "", "", "99"]]),
     **{
         f"{encoding}.csv": as_csv(delimiter="\t").encode(encoding)
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
     },
     "list.json": json.dumps(RECORDS),
     "object.json": json.dumps({"title": "Awards", "tags": ["a"], "data": {"projects": RECORDS}}),
@@ -107,22 +107,25 @@ def test_a_catalog_reads_the_same_however_it_was_saved(read, name):
         ("cp932", "図書館の改修"),
     ],
 )
-def test_a_windows_encoding_is_detected_and_the_guess_is_shown(read, encoding, title):
-    catalog = read(f"title;owner\r\n{title};Team 1\r\n".encode(encoding))
-    assert titles(catalog) == [title]
-    assert "--encoding" in catalog.notes[0]
+def test_a_windows_encoding_is_offered_with_the_words_that_it_gives(read, encoding, title):
+    data = f"title;owner\r\n{title};Team 1\r\n".encode(encoding)
+    word = next(word for word in title.split() if not word.isascii())
+    with pytest.raises(UnreadableFile, match=f"--encoding {encoding} gives [^;]*{word}"):
+        read(data)
+    assert titles(read(data, encoding=encoding)) == [title]
 
 
-@pytest.mark.parametrize("before", ["", "Café crème\n"])
-def test_where_the_bytes_are_ambiguous_the_note_shows_the_words_as_they_were_read(read, before):
-    catalog = read(f"title\n{before}".encode() + b"Pi\xf1ata\n")
-    assert titles(catalog)[-1] in catalog.notes[0]
-    assert "--encoding" in catalog.notes[0]
+@pytest.mark.parametrize("word", ["Crèche", "Piñata"])
+def test_where_the_bytes_are_ambiguous_the_right_reading_is_among_those_offered(read, word):
+    with pytest.raises(UnreadableFile, match=f"--encoding cp1252 gives {word}"):
+        read(f"title\r\n{word}\r\nRacks\r\n".encode("cp1252"))
 
 
 def test_an_accent_at_the_end_of_a_long_file_still_decides_its_encoding(read):
     text = "title,content\n" + f"Trees,{'shade ' * 50}\n" * 1000 + "Café,x\n"
-    assert titles(read(text.encode()))[-1] == titles(read(text.encode("cp1252")))[-1] == "Café"
+    assert titles(read(text.encode()))[-1] == "Café"
+    with pytest.raises(UnreadableFile, match="gives Café"):
+        read(text.encode("cp1252"))
 
 
 def test_a_named_encoding_is_obeyed(read):
@@ -254,9 +257,10 @@ def test_json_items_may_spell_their_keys_differently_and_numbers_keep_their_spel
 
 
 def test_json_items_that_are_not_plain_text_are_bad_rows(read):
-    text = r'[{"title": "a", "owner": ["x"]}, 3, {"title": "a", "title": "b"}, {"title": "\ud800"}]'
+    text = r'[{"title": "a", "owner": {"a": 1, "b": 2}}, 3, '
+    text += r'{"title": "a", "title": "b"}, {"title": "\ud800"}]'
     assert read(text, "a.json").problems == [
-        "item 1: owner is a list or an object, not text.",
+        "item 1: owner is an object with a, b. Choose one, as in --column FIELD=owner.a.",
         "item 2: is not an object.",
         "item 3: title is given twice.",
         "item 4: title holds half of a character (a lone surrogate).",

@@ -1,1 +1,1 @@
-"""Catalog files: each format becomes a table, `reading` checks its rows, `importing` sends them."""
+"""Importing a catalog: `reading` checks a file's rows, and `importing` sends the new ones."""

@@ -6,24 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tally.options import FILE_TO_READ, json_option, poll_argument, with_target
-from tally.output import counted, note, print_json, print_table, say
+from tally.output import counted, print_json, print_table, say
+from tally.tables.notes import note_all
+from tally.tables.options import table_options
 
 if TYPE_CHECKING:
     from tally.catalog.importing import Plan
     from tally.target import Target
-
-_MOST_LINES = 50
-
-
-def _columns(
-    _context: click.Context, _parameter: click.Parameter, pairs: tuple[str, ...]
-) -> dict[str, str]:
-    from tally.catalog.tables import FIELDS
-
-    chosen = {field: name for field, _, name in (pair.partition("=") for pair in pairs)}
-    if not all(field in FIELDS and name for field, name in chosen.items()):
-        raise click.BadParameter(f"write FIELD=NAME, where FIELD is one of {', '.join(FIELDS)}.")
-    return chosen
 
 
 @click.command("import")
@@ -31,16 +20,7 @@ def _columns(
 @click.argument("file", type=FILE_TO_READ)
 @click.option("--dry-run", is_flag=True, help="Check the file and show what would change.")
 @click.option("--update", is_flag=True, help="Also change known entries to match the file.")
-@click.option(
-    "--column",
-    "columns",
-    multiple=True,
-    callback=_columns,
-    metavar="FIELD=NAME",
-    help="Take a field from the column of this name. Repeatable.",
-)
-@click.option("--sheet", metavar="NAME", help="The sheet, or JSON key, that holds the entries.")
-@click.option("--encoding", metavar="NAME", help="Such as cp1250. Default: detected.")
+@table_options
 @click.option(
     "--photos",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -67,15 +47,15 @@ def import_file(
     from tally.catalog.importing import Importer
 
     catalog = reading.read(file, reading.Hints(**hints))
-    _note_all(catalog.notes)
+    note_all(catalog.notes)
     if catalog.problems:
-        _note_all(catalog.problems)
+        note_all(catalog.problems)
         bad = counted(len(catalog.problems), "bad row")
         raise click.ClickException(f"{file} has {bad}. Nothing was imported.")
     importer = Importer(target.api, poll)
     plan = importer.plan(catalog, thorough=update)
-    _note_all(plan.notes)
-    _note_all(
+    note_all(plan.notes)
+    note_all(
         [
             f"{d.listing.place}: differs from entry {d.entry.id}, {d.entry.title!r}, "
             f"in its {', '.join(d.fields)}."
@@ -121,10 +101,3 @@ def _report(plan: "Plan", dry_run: bool, update: bool, as_json: bool) -> None:
                 f" There but different: {differing_count:,}; --update makes them match the file."
             )
     return say(summary)
-
-
-def _note_all(lines: list[str]) -> None:
-    for line in lines[:_MOST_LINES]:
-        note(line)
-    if len(lines) > _MOST_LINES:
-        note(f"And {len(lines) - _MOST_LINES:,} more.")

@@ -10,8 +10,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from tally.catalog import matching, photos
-from tally.catalog.reading import Catalog, Listing
-from tally.catalog.tables import FIELDS
+from tally.catalog.reading import FIELDS, Catalog, Listing
 from tally.client import Client
 from tally.output import counted, progress, some
 from tallystream.rules import limits

@@ -1,0 +1,22 @@
+"""How large a file may be. Each limit is checked before the work that it bounds."""
+
+import click
+
+FILE_BYTES = 64 * 1024 * 1024
+LINES = 2_000_000
+LINE_CHARACTERS = 1_000_000  # in CSV; a cell too
+CELLS = 5_000_000
+JSON_VALUES = 2_000_000
+JSON_KEYS = 1_000
+JSON_LISTS = 1_000
+HEADER_WITHIN_ROWS = 50
+
+WORKBOOK_UNPACKED_BYTES = 256 * 1024 * 1024
+WORKBOOK_ROWS = 1_100_000  # a little over one full sheet
+WORKBOOK_SPANNED_CELLS = 10_000_000
+WORKBOOK_MEMORY_BYTES = 450 * 1024 * 1024
+WORKBOOK_CPU_SECONDS = 4
+
+
+class UnreadableFile(click.ClickException):
+    """The whole file is refused. The message names the cause."""
