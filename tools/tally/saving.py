@@ -1,11 +1,16 @@
-"""Writing files: whole or not at all, and never over another unasked."""
+"""Writing files: whole or not at all, and never over another unasked.
+
+A file has no name until it is whole, so a command that is killed leaves no draft of live codes.
+"""
 
 import os
 import secrets
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO
 
 import click
@@ -21,20 +26,40 @@ def saving(path: Path | None, *, force: bool, secret: bool = False) -> Iterator[
     if path.exists() and not path.is_file():
         raise click.ClickException(f"{path} is not a regular file.")
     _check_free(path, force)
-    draft = path.with_name(f".tally-{secrets.token_hex(4)}.part")
+    mode = 0o600 if secret else 0o666
     try:
-        descriptor = os.open(
-            draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if secret else 0o666
-        )
+        file = _nameless(path.parent, mode)
     except OSError as error:
         raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from None
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
+    with file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
         _check_free(path, force)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        # Only a rename replaces a file in one step. The name that this needs is in plain sight.
+        whole = path.with_name(f"tally-{secrets.token_hex(4)}.part")
+        try:
+            _name(file, whole, mode)
+            whole.replace(path)
+        finally:
+            whole.unlink(missing_ok=True)
+
+
+def _nameless(folder: Path, mode: int) -> IO[bytes]:
+    try:
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, mode), "w+b")
+    except (AttributeError, OSError):  # not Linux, or not on this file system
+        return TemporaryFile(dir=folder)
+
+
+def _name(file: IO[bytes], path: Path, mode: int) -> None:
+    try:
+        # With src_dir_fd Python calls linkat(), which follows the link to the file itself.
+        os.link(f"/proc/self/fd/{file.fileno()}", path, src_dir_fd=file.fileno())
+    except (NotImplementedError, OSError):
+        file.seek(0)
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as copy:
+            shutil.copyfileobj(file, copy)
 
 
 def _check_free(path: Path, force: bool) -> None:
