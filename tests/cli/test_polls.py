@@ -26,6 +26,15 @@ def test_a_time_without_an_offset_is_local_and_is_echoed_with_its_zone(tally, in
 
 
 @pytest.mark.parametrize(
+    ("by", "closes"),
+    [("2d", "10-26 20:00:00 CET"), ("48h", "10-26 19:00:00 CET"), ("1w1h", "10-31 21:00:00 CET")],
+)
+def test_days_keep_the_time_on_the_clock_when_the_clocks_change(tally, in_paris, by, closes):
+    poll = tally.poll("--closes", "2099-10-24 20:00")
+    assert f"2099-{closes}" in tally("polls", "extend", poll, "--by", by).stdout
+
+
+@pytest.mark.parametrize(
     ("typed", "cause"),
     [
         ("2099-07-01", "start or the end"),

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 import click
 
@@ -10,18 +11,40 @@ _AMOUNT = rf"([0-9]{{1,5}})([{''.join(_UNITS)}])"
 _EXAMPLES = "'2027-03-01 18:00' (local), 2027-03-01T18:00+01:00, +2h or now"
 
 
-def duration(text: str) -> timedelta:
+class Span(NamedTuple):
+    """Days keep the time on the clock, even when the clocks change. Hours are 60 minutes."""
+
+    days: timedelta
+    rest: timedelta
+
+    def after(self, start: datetime) -> datetime:
+        if self.days:
+            start = (start.astimezone().replace(tzinfo=None) + self.days).astimezone()
+        return start + self.rest
+
+
+def span(text: str) -> Span:
     if not re.fullmatch(f"({_AMOUNT})+", text):
         raise click.BadParameter(f"{text!r} is not a duration such as 45m, 2h30m or 14d.")
-    parts = (timedelta(**{_UNITS[unit]: int(n)}) for n, unit in re.findall(_AMOUNT, text))
-    return sum(parts, timedelta())
+
+    def total(units: str) -> timedelta:
+        amounts = re.findall(_AMOUNT, text)
+        return sum(
+            (timedelta(**{_UNITS[u]: int(n)}) for n, u in amounts if u in units), timedelta()
+        )
+
+    return Span(total("dw"), total("smh"))
+
+
+def duration(text: str) -> timedelta:
+    return sum(span(text), timedelta())
 
 
 def moment(text: str) -> datetime:
     if text == "now":
         return datetime.now(UTC)
     if text.startswith("+"):
-        return datetime.now(UTC) + duration(text[1:])
+        return span(text[1:]).after(datetime.now(UTC))
     try:
         typed = datetime.fromisoformat(text.upper())
     except ValueError:

@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -107,12 +107,12 @@ def edit(
 
 @polls.command()
 @poll_argument
-@click.option("--by", type=times.duration, metavar="DURATION", help="Such as 15m, 2h30m or 7d.")
+@click.option("--by", type=times.span, metavar="DURATION", help="Such as 15m, 2h30m or 7d.")
 @click.option("--until", type=times.moment, metavar="TIME", help="The new closing time.")
 @json_option
 @with_target
 def extend(
-    target: "Target", poll: str, by: timedelta | None, until: datetime | None, as_json: bool
+    target: "Target", poll: str, by: times.Span | None, until: datetime | None, as_json: bool
 ) -> None:
     """Move a poll's closing time later, before it has passed."""
     if (by is None) == (until is None):
@@ -122,7 +122,7 @@ def extend(
         raise click.ClickException(
             "This poll has no closing time. Set one with `polls edit --closes`."
         )
-    later = until or closes_at + (by or timedelta())
+    later = by.after(closes_at) if by else until or closes_at
     if later <= closes_at:
         raise click.ClickException(
             "That is no later than it closes now. To shorten a poll, use `polls edit --closes`."
