@@ -103,7 +103,7 @@ def test_each_card_shows_its_own_code_and_the_title_stays_text(tally):
     poll = tally.poll("--title", "<script>{x}</script>")
     tally("codes", "issue", poll, 13, "-o", "cards.html")
     sheet, codes = Path("cards.html").read_text(), tally.json("codes", "export", poll)
-    cards = re.findall(r'base64,(.*?)"><code>(.*?)</code>', sheet)
+    cards = re.findall(r'base64,(.*?)">.*?<code>(.*?)</code>', sheet)
     assert [code for _, code in cards] == [row["code"] for row in codes]
     assert dark_pixels(base64.b64decode(cards[-1][0])) == drawn_by_segno(
         codes[-1]["link"], codes[0]["link"]
