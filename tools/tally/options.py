@@ -41,6 +41,9 @@ force_option = click.option("--force", is_flag=True, help="Replace the file if i
 version_option = click.option(
     "--if-version", type=int, metavar="N", help="Fail unless this is still the version."
 )
+question_option = click.option(
+    "--question", metavar="ID", help="One of the poll's questions. Default: the first."
+)
 
 FILE_TO_READ = click.Path(exists=True, dir_okay=False, path_type=Path)
 FILE_TO_WRITE = click.Path(dir_okay=False, path_type=Path)

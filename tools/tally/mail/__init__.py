@@ -1,0 +1,1 @@
+"""Invitations and reminders, sent by SMTP from the organiser's own machine."""
