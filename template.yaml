@@ -34,17 +34,28 @@ Parameters:
     Default: "true"
     AllowedValues: ["true", "false"]
     Description: Refuse requests that went round CloudFront, if there is one.
+  WebAclArn:
+    Type: String
+    Default: ""
+    AllowedPattern: ^(arn:aws:wafv2:us-east-1:\d{12}:global/webacl/.+)?$
+    ConstraintDescription: must be the ARN of a WAF web ACL for CloudFront, which is in us-east-1
+    Description: A web ACL of your own to put before the site, to limit each caller's rate.
+  TableSet:
+    Type: String
+    Default: ""
+    AllowedPattern: ^[a-z0-9-]{0,32}$
+    Description: For a restore. A new label gives the stack new, empty tables and keeps the old.
   PollKeyArn:
     Type: String
     Default: ""
     AllowedPattern: ^(arn:aws[a-z-]*:secretsmanager:.+)?$
     ConstraintDescription: must be the PollKeySecret output of the stack that made the polls
-    Description: For a restore, the key that the restored polls were made with.
+    Description: For a restore into a new stack, the key that the polls were made with.
   VoterRateLimit:
     Type: Number
     Default: 2000
     MinValue: 1
-    Description: Requests a second on each of the three voters' routes.
+    Description: Requests a second on each route that a voter needs.
   VoterBurstLimit:
     Type: Number
     Default: 1000
@@ -94,12 +105,19 @@ Rules:
         AssertDescription: DomainName needs CertificateArn.
       - Assert: !Equals [!Ref UseCloudFront, "true"]
         AssertDescription: DomainName needs UseCloudFront=true.
+  WebAclHasCloudFront:
+    RuleCondition: !Not [!Equals [!Ref WebAclArn, ""]]
+    Assertions:
+      - Assert: !Equals [!Ref UseCloudFront, "true"]
+        AssertDescription: WebAclArn needs UseCloudFront=true.
 
 Conditions:
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasCloudFront: !Equals [!Ref UseCloudFront, "true"]
   HasCors: !Not [!Equals [!Ref CorsOrigins, ""]]
   HasDomain: !And [!Not [!Equals [!Ref DomainName, ""]], !Not [!Equals [!Ref CertificateArn, ""]]]
+  HasTableSet: !Not [!Equals [!Ref TableSet, ""]]
+  HasWebAcl: !Not [!Equals [!Ref WebAclArn, ""]]
   LocksOrigin: !And [!Condition HasCloudFront, !Equals [!Ref CloudFrontOnly, "true"]]
   MakesPollKey: !Equals [!Ref PollKeyArn, ""]
   ReservesVotes: !Not [!Equals [!Ref ReservedVoteConcurrency, "0"]]
@@ -113,6 +131,9 @@ Globals:
     Handler: app.handler
     MemorySize: 512
     Layers: [!Ref CoreLayer]
+    # CloudFormation changes a function's layer and its code one after the other. Callers use the
+    # alias, which moves once, to a version that has both.
+    AutoPublishAlias: live
     LoggingConfig: {LogGroup: !Ref Logs}
     Environment:
       Variables:
@@ -120,6 +141,9 @@ Globals:
         POWERTOOLS_LOG_LEVEL: !Ref LogLevel
         ORIGIN_SECRET:
           !If [LocksOrigin, !Sub "{{resolve:secretsmanager:${OriginSecret}}}", !Ref AWS::NoValue]
+        # SAM publishes no version for a changed parameter. A changed VersionDescription does,
+        # but Lambda refuses it unless the function has changed too, so this repeats it.
+        DEPLOYED_WITH: !Sub ${LogLevel} ${UseCloudFront} ${CloudFrontOnly} ${TableSet} ${PollKeyArn}
         # Never deployed. `sam local invoke` can set only the variables that are named here.
         AWS_ENDPOINT_URL: !Ref AWS::NoValue
 
@@ -135,6 +159,7 @@ Resources:
     Properties:
       LayerName: !Sub ${AWS::StackName}-core
       ContentUri: layers/core
+      PublishLambdaVersion: true
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [arm64]
 
@@ -143,6 +168,8 @@ Resources:
     Properties:
       Description: Admits voters and stores their ballots.
       CodeUri: functions/votes
+      AutoPublishAliasAllProperties: true
+      VersionDescription: !Sub ${LogLevel} ${UseCloudFront} ${CloudFrontOnly} ${TableSet} ${PollKeyArn}
       Timeout: 6
       ReservedConcurrentExecutions:
         !If [ReservesVotes, !Ref ReservedVoteConcurrency, !Ref AWS::NoValue]
@@ -200,7 +227,10 @@ Resources:
     Properties:
       Description: Polls, entries, codes and audits.
       CodeUri: functions/catalog
+      AutoPublishAliasAllProperties: true
+      VersionDescription: !Sub ${LogLevel} ${UseCloudFront} ${CloudFrontOnly} ${TableSet} ${PollKeyArn}
       Timeout: 29
+      MemorySize: 1024  # to decode a large photo
       Environment:
         Variables:
           CALL_TIMEOUT_SECONDS: "8"
@@ -223,7 +253,11 @@ Resources:
                   dynamodb:LeadingKeys: [COUNTER#*]
             # Ballots, to void them. Never a final result or a counter.
             - Effect: Allow
-              Action: [dynamodb:PutItem, dynamodb:UpdateItem, dynamodb:DeleteItem]
+              Action:
+                - dynamodb:PutItem
+                - dynamodb:UpdateItem
+                - dynamodb:DeleteItem
+                - dynamodb:ConditionCheckItem
               Resource: !GetAtt VotingTable.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -237,8 +271,13 @@ Resources:
                     - BALLOT#*
                     - REVOKED#*
                     - PURGE
-            # It only signs these two requests. A browser or the CLI sends them.
-            - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${FilesBucket.Arn}/photos/*"}
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+              Resource:
+                - !Sub ${FilesBucket.Arn}/uploads/*
+                - !Sub ${FilesBucket.Arn}/pending/*
+                - !Sub ${FilesBucket.Arn}/photos/*
+            - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt FilesBucket.Arn}
             - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${FilesBucket.Arn}/archives/*"}
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
@@ -324,6 +363,8 @@ Resources:
     Properties:
       Description: Results and turnout.
       CodeUri: functions/results
+      AutoPublishAliasAllProperties: true
+      VersionDescription: !Sub ${LogLevel} ${UseCloudFront} ${CloudFrontOnly} ${TableSet} ${PollKeyArn}
       Timeout: 15
       Environment:
         Variables:
@@ -331,7 +372,7 @@ Resources:
           VOTING_TABLE: !Ref VotingTable
           TALLY_TABLE: !Ref TallyTable
           FILES_BUCKET: !Ref FilesBucket
-          CATALOG_FUNCTION: !Ref CatalogFunction
+          CATALOG_FUNCTION: !Ref CatalogFunction.Alias
           SIGNING_SECRET: !Ref SigningSecret
       Policies:
         - Version: "2012-10-17"
@@ -344,7 +385,7 @@ Resources:
                   dynamodb:LeadingKeys: [POLL#*, ENTRY#*, HISTORY#*, RESULT#*, COUNTER#*, TURNOUT#*]
             - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${FilesBucket.Arn}/archives/*"}
             # Anyone can call this function, so it leaves the checking of tokens to that one.
-            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt CatalogFunction.Arn}
+            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !Ref CatalogFunction.Alias}
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
               Resource: !Ref SigningSecret
@@ -361,6 +402,8 @@ Resources:
     Properties:
       Description: Pages and photos.
       CodeUri: functions/web
+      AutoPublishAliasAllProperties: true
+      VersionDescription: !Sub ${LogLevel} ${UseCloudFront} ${CloudFrontOnly} ${TableSet} ${PollKeyArn}
       Timeout: 15
       Environment:
         Variables:
@@ -410,6 +453,8 @@ Resources:
     Properties:
       Description: Counts ballot changes exactly once.
       CodeUri: functions/aggregator
+      AutoPublishAliasAllProperties: true
+      VersionDescription: !Sub ${LogLevel} ${UseCloudFront} ${CloudFrontOnly} ${TableSet} ${PollKeyArn}
       Timeout: 30
       Environment:
         Variables:
@@ -481,6 +526,8 @@ Resources:
     Properties:
       Description: Certifies closed polls, samples turnout and purges deleted polls.
       CodeUri: functions/steward
+      AutoPublishAliasAllProperties: true
+      VersionDescription: !Sub ${LogLevel} ${UseCloudFront} ${CloudFrontOnly} ${TableSet} ${PollKeyArn}
       Timeout: 900
       Environment:
         Variables:
@@ -535,13 +582,14 @@ Resources:
           Properties:
             Schedule: rate(1 minute)
 
-  # Data. Tables and buckets outlive the stack.
+  # Data. Tables, buckets and the poll key outlive the stack.
 
   VotingTable:
     Type: AWS::DynamoDB::Table
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
+      TableName: !If [HasTableSet, !Sub "${AWS::StackName}-voting-${TableSet}", !Ref AWS::NoValue]
       BillingMode: PAY_PER_REQUEST
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       WarmThroughput:
@@ -575,6 +623,7 @@ Resources:
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
+      TableName: !If [HasTableSet, !Sub "${AWS::StackName}-tally-${TableSet}", !Ref AWS::NoValue]
       BillingMode: PAY_PER_REQUEST
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       WarmThroughput:
@@ -610,7 +659,7 @@ Resources:
       GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
 
   FilesBucket:
-    # checkov:skip=CKV_AWS_18:Only the functions and the requests that they sign reach it.
+    # checkov:skip=CKV_AWS_18:A log of who fetched a poll's photos would show who voted when.
     # checkov:skip=CKV_AWS_21:Nothing is overwritten, and a deleted poll's files must really go.
     Type: AWS::S3::Bucket
     DeletionPolicy: RetainExceptOnCreate
@@ -622,10 +671,12 @@ Resources:
         IgnorePublicAcls: true
         RestrictPublicBuckets: true
       CorsConfiguration:
-        # Photos come straight from the organiser's browser. The signed form is what admits them.
+        # Photos come straight from a browser. The signed form is what admits them.
         CorsRules: [{AllowedMethods: [POST], AllowedOrigins: ["*"]}]
       LifecycleConfiguration:
-        Rules: [{Status: Enabled, Prefix: runs/, ExpirationInDays: 30}]
+        Rules:
+          - {Status: Enabled, Prefix: runs/, ExpirationInDays: 30}
+          - {Status: Enabled, Prefix: uploads/, ExpirationInDays: 1}
 
   FilesBucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -639,6 +690,16 @@ Resources:
             Action: s3:*
             Resource: [!GetAtt FilesBucket.Arn, !Sub "${FilesBucket.Arn}/*"]
             Condition: {Bool: {aws:SecureTransport: "false"}}
+          - !If
+            - HasCloudFront
+            - Effect: Allow
+              Principal: {Service: cloudfront.amazonaws.com}
+              Action: s3:GetObject
+              Resource: !Sub ${FilesBucket.Arn}/photos/*
+              Condition:
+                StringEquals:
+                  aws:SourceArn: !Sub arn:${AWS::Partition}:cloudfront::${AWS::AccountId}:distribution/${Distribution}
+            - !Ref AWS::NoValue
 
   DeadLetterBucket:
     # checkov:skip=CKV_AWS_18:Only the aggregator and the account's operators reach it.
@@ -698,13 +759,13 @@ Resources:
   # The way in.
 
   Api:
-    # checkov:skip=CKV_AWS_95:An access log would tie voters' addresses to the moments that they voted.
     Type: AWS::Serverless::HttpApi
     Properties:
       # Each route has a limit to itself, so viewers run out of theirs before voters notice.
       DefaultRouteSettings:
         ThrottlingRateLimit: !Ref ViewerRateLimit
         ThrottlingBurstLimit: !Ref ViewerRateLimit
+      # All that a voter needs. $default takes the CORS preflights.
       RouteSettings:
         POST /api/polls/{poll}/voters:
           {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
@@ -712,6 +773,24 @@ Resources:
           {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
         GET /api/polls/{poll}/ballot:
           {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        GET /p/{poll}:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        GET /assets/{path+}:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        GET /photos/{folder}/{name}:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        GET /api/polls/{poll}:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        GET /api/polls/{poll}/entries:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        GET /api/polls/{poll}/entries/{id}:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        $default:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+      # Only to count 429s, which have no metric. An address here would tie a voter to a moment.
+      AccessLogSettings:
+        DestinationArn: !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${AccessLog}
+        Format: '{"status":$context.status,"route":"$context.routeKey","id":"$context.requestId"}'
       CorsConfiguration: !If
         - HasCors
         - AllowOrigins: !Split [",", !Ref CorsOrigins]
@@ -722,8 +801,8 @@ Resources:
         - !Ref AWS::NoValue
 
   Distribution:
-    # checkov:skip=CKV_AWS_86:As for the API's access log.
-    # checkov:skip=CKV_AWS_68:A WAF is a standing charge, and the API's own address would bypass it.
+    # checkov:skip=CKV_AWS_86:Its log would tie voters' addresses to the moments that they voted.
+    # checkov:skip=CKV_AWS_68:A WAF is a standing charge, so it is optional: see WebAclArn.
     # checkov:skip=CKV_AWS_174:TLS 1.2 is required with a domain. CloudFront's own name has no such setting.
     Type: AWS::CloudFront::Distribution
     Condition: HasCloudFront
@@ -733,6 +812,7 @@ Resources:
         Comment: !Ref AWS::StackName
         HttpVersion: http2and3
         IPV6Enabled: true
+        WebACLId: !If [HasWebAcl, !Ref WebAclArn, !Ref AWS::NoValue]
         Aliases: !If [HasDomain, [!Ref DomainName], !Ref AWS::NoValue]
         ViewerCertificate: !If
           - HasDomain
@@ -747,26 +827,31 @@ Resources:
             OriginCustomHeaders:
               - HeaderName: x-origin-secret
                 HeaderValue: !Sub "{{resolve:secretsmanager:${OriginSecret}}}"
+          - Id: files
+            DomainName: !GetAtt FilesBucket.RegionalDomainName
+            S3OriginConfig: {OriginAccessIdentity: ""}
+            OriginAccessControlId: !Ref FilesAccessControl
         CacheBehaviors:
-          - PathPattern: /api/polls/*/ballot
-            TargetOriginId: api
-            ViewerProtocolPolicy: https-only
-            AllowedMethods: [GET, HEAD, OPTIONS, POST, PUT, PATCH, DELETE]
-            CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad  # CachingDisabled
-            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac  # AllViewerExceptHostHeader
           - PathPattern: /api/*
             TargetOriginId: api
             ViewerProtocolPolicy: https-only
             AllowedMethods: [GET, HEAD, OPTIONS, POST, PUT, PATCH, DELETE]
             Compress: true
             CachePolicyId: !Ref ApiCachePolicy
-            OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+            OriginRequestPolicyId: !Ref ForwardingPolicy
+            ResponseHeadersPolicyId: !Ref SiteHeadersPolicy
+          - PathPattern: /photos/*
+            TargetOriginId: files
+            ViewerProtocolPolicy: redirect-to-https
+            CachePolicyId: !Ref PhotoCachePolicy
+            ResponseHeadersPolicyId: !Ref PhotoHeadersPolicy
         DefaultCacheBehavior:
           TargetOriginId: api
           ViewerProtocolPolicy: redirect-to-https
           Compress: true
           CachePolicyId: !Ref PageCachePolicy
-          OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac
+          OriginRequestPolicyId: !Ref ForwardingPolicy
+          ResponseHeadersPolicyId: !Ref SiteHeadersPolicy
         # The errors that CloudFront would otherwise keep for 10 seconds.
         CustomErrorResponses:
           - {ErrorCode: 404, ErrorCachingMinTTL: 0}
@@ -810,12 +895,97 @@ Resources:
           EnableAcceptEncodingGzip: true
           EnableAcceptEncodingBrotli: true
 
+  # An erased photo is gone from the edge within the hour.
+  PhotoCachePolicy:
+    Type: AWS::CloudFront::CachePolicy
+    Condition: HasCloudFront
+    Properties:
+      CachePolicyConfig:
+        Name: !Sub ${AWS::StackName}-${AWS::Region}-photos
+        MinTTL: 0
+        DefaultTTL: 3600
+        MaxTTL: 3600
+        ParametersInCacheKeyAndForwardedToOrigin:
+          HeadersConfig: {HeaderBehavior: none}
+          QueryStringsConfig: {QueryStringBehavior: none}
+          CookiesConfig: {CookieBehavior: none}
+          EnableAcceptEncodingGzip: false
+
+  # What the functions get beside the cache key. With cookies, CloudFront would stop collapsing
+  # simultaneous requests. Only a list can name the address, which CloudFront itself writes.
+  ForwardingPolicy:
+    Type: AWS::CloudFront::OriginRequestPolicy
+    Condition: HasCloudFront
+    Properties:
+      OriginRequestPolicyConfig:
+        Name: !Sub ${AWS::StackName}-${AWS::Region}
+        HeadersConfig:
+          HeaderBehavior: whitelist
+          Headers:
+            - Accept
+            - Access-Control-Request-Headers
+            - Access-Control-Request-Method
+            - CloudFront-Viewer-Address
+            - Content-Type
+            - If-Match
+        QueryStringsConfig: {QueryStringBehavior: none}
+        CookiesConfig: {CookieBehavior: none}
+
+  SiteHeadersPolicy:
+    Type: AWS::CloudFront::ResponseHeadersPolicy
+    Condition: HasCloudFront
+    Properties:
+      ResponseHeadersPolicyConfig:
+        Name: !Sub ${AWS::StackName}-${AWS::Region}-site
+        SecurityHeadersConfig:
+          StrictTransportSecurity: {AccessControlMaxAgeSec: 31536000, Override: true}
+          ContentTypeOptions: {Override: true}
+
+  # Whatever an uploaded file holds, it cannot run as a page of this site.
+  PhotoHeadersPolicy:
+    Type: AWS::CloudFront::ResponseHeadersPolicy
+    Condition: HasCloudFront
+    Properties:
+      ResponseHeadersPolicyConfig:
+        Name: !Sub ${AWS::StackName}-${AWS::Region}-photos
+        SecurityHeadersConfig:
+          StrictTransportSecurity: {AccessControlMaxAgeSec: 31536000, Override: true}
+          ContentTypeOptions: {Override: true}
+          ContentSecurityPolicy: {ContentSecurityPolicy: default-src 'none'; sandbox, Override: true}
+        CustomHeadersConfig:
+          Items: [{Header: Cache-Control, Value: "public, max-age=3600", Override: true}]
+
+  FilesAccessControl:
+    Type: AWS::CloudFront::OriginAccessControl
+    Condition: HasCloudFront
+    Properties:
+      OriginAccessControlConfig:
+        Name: !Sub ${AWS::StackName}-${AWS::Region}
+        OriginAccessControlOriginType: s3
+        SigningBehavior: always
+        SigningProtocol: sigv4
+
   # Logs, alarms and the dashboard.
 
   Logs:
     Type: AWS::Logs::LogGroup
     Properties:
       RetentionInDays: !Ref LogRetentionDays
+
+  AccessLog:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: 3
+
+  ThrottledRequestsFilter:
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref AccessLog
+      FilterPattern: "{ $.status = 429 }"
+      MetricTransformations:
+        - MetricNamespace: !Sub Tallystream/${AWS::StackName}
+          MetricName: ThrottledRequests
+          MetricValue: "1"
 
   AlarmTopic:
     # checkov:skip=CKV_AWS_26:Alarms hold no secrets, and CloudWatch cannot use the key that SNS manages.
@@ -916,6 +1086,20 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  RouteThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The API answered 429. The log group AccessLog names the route.
+      Namespace: !Sub Tallystream/${AWS::StackName}
+      MetricName: ThrottledRequests
+      Statistic: Sum
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      Period: 60
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   VoteThrottlesAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -990,6 +1174,21 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  OverduePollsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A poll closed long ago and is not final, or the steward has stopped running.
+      Namespace: Tallystream
+      MetricName: OverduePolls
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      Period: 300
+      EvaluationPeriods: 2
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
   RecountMismatchAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -1043,6 +1242,7 @@ Resources:
           {"type": "metric", "width": 8, "properties": {
            "title": "Throttles", "region": "${AWS::Region}", "stat": "Sum", "period": 60,
            "metrics": [
+            ["Tallystream/${AWS::StackName}", "ThrottledRequests"],
             ["AWS/Lambda", "Throttles", "FunctionName", "${VotesFunction}"],
             ["AWS/DynamoDB", "WriteThrottleEvents", "TableName", "${VotingTable}"],
             ["AWS/DynamoDB", "ReadThrottleEvents", "TableName", "${VotingTable}"],
@@ -1096,6 +1296,8 @@ Outputs:
     Value: !Ref AggregatorFunction
   Logs:
     Value: !Ref Logs
+  AccessLog:
+    Value: !Ref AccessLog
   AlarmTopic:
     Value: !Ref AlarmTopic
   Dashboard:

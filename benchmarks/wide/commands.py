@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.rig import Rig
 from benchmarks.wide.election import MOST_CHOICES, POLL, Size, write_catalog
-from tally.local import gateway
+from tally.local import listening
 
 
 class Commands:
@@ -76,5 +76,5 @@ class Commands:
 @contextmanager
 def served_commands(rig: Rig) -> Iterator[Commands]:
     routes = {route: rig.function(name) for route, name in rig.template.routes().items()}
-    with gateway.served(routes) as url, TemporaryDirectory() as folder:
+    with listening.served(routes) as url, TemporaryDirectory() as folder:
         yield Commands({**os.environ, "TALLY_URL": url, "TALLY_TOKEN": rig.token}, Path(folder))

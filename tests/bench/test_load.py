@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from tally import output
 from tally.cli import main
-from tally.local import gateway
+from tally.local import listening
 from tally.rehearsal import figures, run
 from tally.rehearsal.crowd import Request
 from tests.support.faults import throttled
@@ -28,7 +28,7 @@ def load(world):
 
     functions, one_at_a_time = world.template.routes(), threading.Lock()
     routes = dict.fromkeys(functions, SimpleNamespace(invoke=invoke))
-    with gateway.served(routes) as url:
+    with listening.served(routes) as url:
         runner = CliRunner(env={"TALLY_URL": url, "TALLY_TOKEN": world.token})
         yield lambda arguments: runner.invoke(main, ["load", "--seconds", "1", *arguments.split()])
     assert ok(world.site.organiser.get("/api/polls"))["polls"] == []

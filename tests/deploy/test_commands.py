@@ -34,13 +34,16 @@ def account(world, monkeypatch):
                 "AccountLimit": {"UnreservedConcurrentExecutions": state.shared}
             },
             list_event_source_mappings=lambda **_: {
-                "EventSourceMappings": [{"State": state.mapping}]
+                "EventSourceMappings": [
+                    {"State": state.mapping, "FunctionArn": "arn:AggregatorFunction:live"},
+                    {"State": "Enabled", "FunctionArn": "arn:another"},
+                ]
             },
         ),
     }
 
     class Stack(target.DeployedTarget):
-        def __init__(self, name):
+        def __init__(self, name, *_):
             self.url, self.outputs = world.site.url, world.template.outputs()
             self.aws = lambda service: stand_ins.get(service) or world.aws(service)
             self.api = Client(self.url, world.token)

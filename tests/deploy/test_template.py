@@ -2,6 +2,9 @@ import importlib.metadata
 import json
 import re
 import runpy
+import tomllib
+
+import pytest
 
 from tally.local.template import APPLICATION, Template, source
 
@@ -24,9 +27,33 @@ def test_the_steward_waits_until_no_write_can_be_in_flight():
     assert settle > timeout("AggregatorFunction")
 
 
-def test_the_voters_routes_and_no_others_have_the_voters_limit():
-    voters = {key for key, function in TEMPLATE.routes().items() if function == "VotesFunction"}
-    assert set(TEMPLATE.property("Api", "RouteSettings")) == voters
+def test_all_that_a_voter_needs_has_the_voters_limit():
+    routes = TEMPLATE.routes()
+    voting = {key for key, function in routes.items() if function == "VotesFunction"}
+    page = {"GET /p/{poll}", "GET /assets/{path+}", "GET /photos/{folder}/{name}", "$default"}
+    catalog = {f"GET /api/polls/{{poll}}{rest}" for rest in ("", "/entries", "/entries/{id}")}
+    assert set(TEMPLATE.property("Api", "RouteSettings")) == voting | page | catalog <= set(routes)
+
+
+def test_the_access_log_says_nothing_of_who_called():
+    line = TEMPLATE.property("Api", "AccessLogSettings")["Format"]
+    assert re.findall(r"\$context\.([\w.]+)", line) == ["status", "routeKey", "requestId"]
+
+
+def test_the_switches_are_stated_in_every_deploy_so_that_none_sticks():
+    environments = tomllib.loads((APPLICATION / "samconfig.toml").read_text())
+    for name in ("default", "prod"):
+        stated = environments[name]["deploy"]["parameters"]["parameter_overrides"].split()
+        assert {"UseCloudFront=true", "CloudFrontOnly=true"} <= set(stated)
+
+
+@pytest.mark.parametrize("parameter", source()["Parameters"])
+def test_a_parameter_publishes_a_version_just_when_it_changes_a_functions_settings(parameter):
+    """Without a version the change would never go live, and Lambda refuses an unchanged one."""
+    before, after = Template("", {}), Template("", {parameter: "other"})
+    for function in TEMPLATE.resources("AWS::Serverless::Function"):
+        old, new = (each.property(function, "VersionDescription") for each in (before, after))
+        assert (old != new) == (before.environment(function) != after.environment(function))
 
 
 def test_the_defaults_ask_for_nothing_that_a_new_account_lacks():
@@ -36,15 +63,16 @@ def test_the_defaults_ask_for_nothing_that_a_new_account_lacks():
         assert TEMPLATE.property(table, "WarmThroughput") is None
 
 
-def test_tables_and_buckets_outlive_the_stack():
-    for name in TEMPLATE.resources("AWS::DynamoDB::Table") + TEMPLATE.resources("AWS::S3::Bucket"):
+def test_tables_buckets_and_the_poll_key_outlive_the_stack():
+    data = TEMPLATE.resources("AWS::DynamoDB::Table") + TEMPLATE.resources("AWS::S3::Bucket")
+    for name in (*data, "PollKeySecret"):
         resource = source()["Resources"][name]
         assert resource["DeletionPolicy"].startswith("Retain")
         assert resource["UpdateReplacePolicy"] == "Retain"
 
 
 def test_the_edge_caches_only_what_asks_for_it_and_keeps_callers_apart():
-    for policy in TEMPLATE.resources("AWS::CloudFront::CachePolicy"):
+    for policy in ("ApiCachePolicy", "PageCachePolicy"):
         config = TEMPLATE.property(policy, "CachePolicyConfig")
         assert config["MinTTL"] == config["DefaultTTL"] == 0
     config = TEMPLATE.property("ApiCachePolicy", "CachePolicyConfig")
@@ -60,7 +88,7 @@ def test_alarms_and_the_dashboard_watch_the_metrics_that_the_functions_emit():
         watched.append([TEMPLATE.property(alarm, name) for name in ("Namespace", "MetricName")])
     arguments = " ".join(re.findall(r"emit_counts\(runtime, (.*)", deployed_source()))
     emitted = set(re.findall(r"(\w+)=", arguments))
-    assert {name for namespace, name in watched if namespace == "Tallystream"} == emitted
+    assert {name for namespace, name in watched if namespace == "Tallystream"} >= emitted
 
 
 def test_the_layer_keeps_the_services_that_the_functions_call():

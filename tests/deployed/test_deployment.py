@@ -14,7 +14,7 @@ import httpx
 import pytest
 
 from tally.doctor.examination import examine
-from tally.local import gateway
+from tally.local import listening
 from tally.local.aws import local_connector
 from tally.local.emulator import running_emulator
 from tally.local.template import Template
@@ -32,6 +32,8 @@ EVERY_OPTION = {
     "CorsOrigins": "https://a.example,https://b.example",
     "DomainName": "vote.example.org",
     "CertificateArn": "arn:aws:acm:us-east-1:000000000000:certificate/example",
+    "WebAclArn": "arn:aws:wafv2:us-east-1:000000000000:global/webacl/example/1",
+    "TableSet": "restored",
     "ReservedVoteConcurrency": 5,
     "VotingWarmWrites": 20_000,
     "TallyWarmWrites": 5_000,
@@ -42,17 +44,23 @@ UNTRIED = {
     "ApiGatewayV2::Stage": "throttles nothing",
     "CloudFront::CachePolicy": "created only",
     "CloudFront::Distribution": "created only",
+    "CloudFront::OriginAccessControl": "created only",
+    "CloudFront::OriginRequestPolicy": "created only",
+    "CloudFront::ResponseHeadersPolicy": "created only",
     "CloudWatch::Alarm": "created only",
     "CloudWatch::Dashboard": "created only",
     "DynamoDB::Table": "point-in-time recovery, warm throughput and throttling",
     "Events::Rule": "created only; the checks invoke the steward themselves",
     "IAM::Role": "dynamodb:LeadingKeys (see tests/deploy/test_roles.py); stream and log access",
+    "Lambda::Alias": None,
     "Lambda::EventInvokeConfig": "created only",
     "Lambda::EventSourceMapping": "partial failures, retries, bisection, the failure destination",
     "Lambda::Function": None,
     "Lambda::LayerVersion": None,
     "Lambda::Permission": "created only",
+    "Lambda::Version": None,
     "Logs::LogGroup": "retention",
+    "Logs::MetricFilter": "created only",
     "S3::Bucket": "lifecycle rules, CORS, the public access block, signed requests",
     "S3::BucketPolicy": "seen to refuse plain HTTP, then removed: the emulator has no TLS here",
     "SNS::Subscription": "created only",
@@ -104,7 +112,7 @@ class Stack:
             for key, function in Template("").routes().items()
         }
         token = run(TALLY, "token", "--stack", self.name).strip()
-        with gateway.served(routes) as url:
+        with listening.served(routes) as url:
             yield Site(url, token)
 
 

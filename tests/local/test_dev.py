@@ -15,11 +15,14 @@ def listening(url):
         return probe.connect_ex(("127.0.0.1", urlsplit(url).port)) == 0
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_second_stack_ignores_the_users_aws_settings_and_stops_with_all_it_started(stack, stop):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_a_second_stack_ignores_the_users_aws_settings_and_stops_with_all_it_started(
+    stack, stop, tmp_path
+):
     elsewhere = f"http://127.0.0.1:{free_port()}"
     settings = dict.fromkeys(("AWS_ENDPOINT_URL_DYNAMODB", "HTTP_PROXY", "http_proxy"), elsewhere)
-    with dev_stack("--no-demo", environment=settings | {"AWS_PROFILE": "production"}) as second:
+    settings |= {"AWS_PROFILE": "production", "TMPDIR": str(tmp_path)}
+    with dev_stack("--no-demo", environment=settings) as second:
         assert "lasts until it stops" in second.printed
         poll = second.poll()
         ok(poll.voter().choose(1), 201)
@@ -29,6 +32,7 @@ def test_a_second_stack_ignores_the_users_aws_settings_and_stops_with_all_it_sta
         second.process.send_signal(stop)
         assert second.process.wait(30) == (-stop if stop == signal.SIGKILL else 0)
     eventually(lambda: not listening(second.url) and not listening(emulator))
+    assert any(tmp_path.iterdir()) == (stop == signal.SIGKILL)
 
 
 def test_a_port_in_use_is_one_clear_line(stack):

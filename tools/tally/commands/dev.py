@@ -33,15 +33,20 @@ _SAMPLES_AWS_PORT = 3566
     type=click.IntRange(0, 65535),
     help=f"The emulator's port. Default: a free one, or {_SAMPLES_AWS_PORT} with --samples.",
 )
-def dev(port: int, demo: bool, log: Path | None, samples: bool, aws_port: int | None) -> None:
+@click.option(
+    "--edge",
+    is_flag=True,
+    help="Cache as CloudFront does, and throttle as API Gateway does, by the template's settings.",
+)
+def dev(
+    port: int, demo: bool, log: Path | None, samples: bool, aws_port: int | None, edge: bool
+) -> None:
     """Run the whole stack on this machine, with no Docker and no AWS account."""
     if samples and not demo:
         raise click.UsageError("The sample events act on the demo poll: leave out --no-demo.")
     if aws_port is None:
         aws_port = _SAMPLES_AWS_PORT if samples else 0
-    stop = threading.Event()
-    for signal_number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(signal_number, lambda *_: stop.set())
+    stop = _stop_on_signals()
 
     from tally.local import demo as demo_poll
     from tally.local.stack import StartupError, running_stack
@@ -49,7 +54,7 @@ def dev(port: int, demo: bool, log: Path | None, samples: bool, aws_port: int | 
     key = demo_poll.SAMPLE_SIGNING_KEY if samples else None
     terminal = sys.stdout  # the stack sends what functions print to the log
     try:
-        with running_stack(port, log, aws_port=aws_port, known_key=key) as stack:
+        with running_stack(port, log, aws_port=aws_port, known_key=key, edge=edge) as stack:
             if demo:
                 demo_poll.load(stack.template, stack.connect, for_samples=samples)
             lines = [
@@ -66,3 +71,13 @@ def dev(port: int, demo: bool, log: Path | None, samples: bool, aws_port: int | 
                     raise click.ClickException("The emulator has stopped, and its data is gone.")
     except StartupError as error:
         raise click.ClickException(str(error)) from None
+
+
+def _stop_on_signals() -> threading.Event:
+    """Stopping in order removes the scratch folders, also when the terminal is closed."""
+    stop, endings = threading.Event(), [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+        endings.append(signal.SIGHUP)
+    for ending in endings:
+        signal.signal(ending, lambda *_: stop.set())
+    return stop

@@ -13,8 +13,13 @@ _TOLERABLE_LAG_SECONDS = 60
 
 def stream_lag(target: Target) -> str:
     aggregator = target.outputs["AggregatorFunction"]
-    mappings = target.aws("lambda").list_event_source_mappings(FunctionName=aggregator)
-    if not any(mapping["State"] == "Enabled" for mapping in mappings["EventSourceMappings"]):
+    table = target.aws("dynamodb").describe_table(TableName=target.outputs["VotingTable"])["Table"]
+    readers = target.aws("lambda").list_event_source_mappings(
+        EventSourceArn=table["LatestStreamArn"]
+    )["EventSourceMappings"]
+    if not any(
+        each["State"] == "Enabled" and aggregator in each["FunctionArn"] for each in readers
+    ):
         raise Unfit("The aggregator has no enabled event source mapping, so nothing is counted.")
     now = datetime.now(UTC)
     points = target.aws("cloudwatch").get_metric_statistics(

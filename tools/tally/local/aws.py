@@ -44,7 +44,7 @@ def seal(endpoint: str) -> None:
 def local_connector(endpoint: str, call_timeout_seconds: float = 30) -> Connect:
     """Threads may share the connector and its clients."""
     seal(endpoint)
-    session = boto3.Session("test", "test", region_name=REGION, botocore_session=sdk_session())
+    session: Any = boto3.Session("test", "test", region_name=REGION, botocore_session=sdk_session())
     local = Config(proxies={}, max_pool_connections=_POOL_CONNECTIONS)
     config = client_config(call_timeout_seconds).merge(local)
     clients: dict[str, Any] = {}

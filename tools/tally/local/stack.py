@@ -1,6 +1,7 @@
 """Starts and stops the local stack."""
 
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,14 +12,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 
-from tally.local import gateway
+from tally.local import listening
 from tally.local.aws import local_connector
+from tally.local.distribution import Distribution
+from tally.local.edge import Edge, file_reply
 from tally.local.emulator import Emulator, StartupError, running_emulator
 from tally.local.functions import Function, logging_to
+from tally.local.gateway import Gateway
 from tally.local.mapping import EventSourceMapping
+from tally.local.messages import Server
 from tally.local.poller import Poller, StreamReader
 from tally.local.provision import provision
-from tally.local.template import Template
+from tally.local.template import BEHIND_EDGE, WITHOUT_EDGE, Template
+from tally.local.throttles import Throttles
 from tallystream.rules.tokens import organiser_token
 from tallystream.runtime import Clock, Connect, Runtime
 
@@ -45,17 +51,23 @@ class LocalStack:
 
 @contextmanager
 def running_stack(
-    port: int, log_path: Path | None = None, *, aws_port: int = 0, known_key: str | None = None
+    port: int,
+    log_path: Path | None = None,
+    *,
+    aws_port: int = 0,
+    known_key: str | None = None,
+    edge: bool = False,
 ) -> Iterator[LocalStack]:
     """Takes over this process's AWS settings and standard output."""
     with ExitStack() as running:
-        listener = running.enter_context(gateway.listen(port))
+        listener = running.enter_context(listening.listen(port))
         scratch = Path(running.enter_context(TemporaryDirectory(prefix="tally-")))
         log_path = log_path or scratch / "functions.log"
         log = running.enter_context(_opened_log(log_path))
         running.enter_context(logging_to(log))
         emulator = running.enter_context(running_emulator(log, aws_port))
-        template, connect = Template(emulator.endpoint), local_connector(emulator.endpoint)
+        template = Template(emulator.endpoint, BEHIND_EDGE if edge else WITHOUT_EDGE)
+        connect = local_connector(emulator.endpoint)
         provision(template, connect, known_key)
 
         def new_runtime(environment: dict[str, str]) -> Runtime:
@@ -73,17 +85,31 @@ def running_stack(
             tick = partial(functions[name].invoke, {"detail-type": "Scheduled Event"})
             running.enter_context(_repeating(tick, _TICK_SECONDS, log))
 
-        url = gateway.url_of(listener)
+        url = listening.url_of(listener)
         outputs = template.outputs()
         description = {"endpoint": emulator.endpoint, "outputs": outputs | {"SiteUrl": url}}
         routes = {route_key: functions[name] for route_key, name in template.routes().items()}
-        running.enter_context(gateway.serving(gateway.application(routes, description), listener))
+        server = _with_edge(template, connect, routes) if edge else _bare(routes)
+        app = listening.application(server, description)
+        running.enter_context(listening.serving(app, listener))
 
         secret = connect("secretsmanager").get_secret_value(SecretId=outputs["SigningSecret"])
         token = organiser_token(
             secret["SecretString"], "local", datetime.now(UTC) + _TOKEN_LIFETIME
         )
         yield LocalStack(url, token, log_path, emulator, template, connect)
+
+
+def _bare(routes: dict[str, Function]) -> Server:
+    return listening.in_threads(Gateway(routes).answer)
+
+
+def _with_edge(template: Template, connect: Connect, routes: dict[str, Function]) -> Server:
+    origins = {
+        "api": listening.in_threads(Gateway(routes, Throttles(template, time.monotonic)).answer),
+        "files": listening.in_threads(partial(file_reply, connect, template.ref("FilesBucket"))),
+    }
+    return Edge(Distribution(template), origins, time.monotonic)
 
 
 def _opened_log(path: Path) -> IO[str]:

@@ -17,8 +17,8 @@ APPLICATION = (
     _PACKAGE / "application" if (_PACKAGE / "application").is_dir() else _PACKAGE.parents[1]
 )
 
-# Nothing stands before the local gateway unless it is asked for.
-_WITHOUT_EDGE = {"CloudFrontOnly": "false"}
+# Parameters. Nothing stands before the local gateway unless it is asked for.
+WITHOUT_EDGE, BEHIND_EDGE = {"CloudFrontOnly": "false"}, {"CloudFrontOnly": "true"}
 
 _ABSENT = object()
 
@@ -47,7 +47,7 @@ def source() -> dict[str, Any]:
 class Template:
     """The template as the local stack deploys it. A parameter left out has its default."""
 
-    def __init__(self, endpoint: str, parameters: Mapping[str, object] = _WITHOUT_EDGE) -> None:
+    def __init__(self, endpoint: str, parameters: Mapping[str, object] = WITHOUT_EDGE) -> None:
         self._endpoint = endpoint
         self._parameters = parameters
 
@@ -88,6 +88,7 @@ class Template:
         return {name: str(self.resolve(out["Value"])) for name, out in source()["Outputs"].items()}
 
     def ref(self, name: str) -> Any:
+        name = name.removesuffix(".Alias")  # a local function has one version
         pseudo = {
             "AWS::StackName": "local",
             "AWS::Region": REGION,
