@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import httpx
 import pytest
 
@@ -138,3 +142,23 @@ def test_a_photo_that_must_not_be_published_is_a_bad_row(tally, poll, cell, cont
     file = written("catalog/a.csv", f"title,photo\nA,{cell}\n")
     written(f"catalog/{cell}", content)
     assert cause in tally.fails("entries", "import", poll, file, naming="1 bad row").stderr
+
+
+@pytest.mark.parametrize("overtaken_at", [1, 2], ids=["looking", "adding"])
+def test_an_import_that_another_overtakes_adds_each_row_once(
+    poll, stack, load, stored, wire, overtaken_at
+):
+    load(numbered(1))
+    rival = [sys.executable, "-m", "tally", "entries", "import", poll, "a.csv"]
+    environment = os.environ | {"TALLY_URL": stack.url, "TALLY_TOKEN": stack.token}
+    wire.requests.clear()
+
+    def overtake(request, send):
+        posts = sum(r.method == "POST" for r in wire.requests)
+        if request.method == "POST" and posts == overtaken_at:
+            subprocess.run(rival, env=environment, check=True, capture_output=True)
+        return send()
+
+    wire.fault = overtake
+    assert load(numbered(5)).stdout == "Added 0 entries. Already there: 5.\n"
+    assert stored("id", "title") == [(n, f"Entry {n}") for n in range(1, 6)]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tally.options import FILE_TO_READ, json_option, poll_argument, with_target
-from tally.output import counted, print_json, print_table, say
+from tally.output import counted, note, print_json, print_table, say
 from tally.tables.notes import note_all
 from tally.tables.options import table_options
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 @click.argument("file", type=FILE_TO_READ)
 @click.option("--dry-run", is_flag=True, help="Check the file and show what would change.")
 @click.option("--update", is_flag=True, help="Also change known entries to match the file.")
+@click.option("--skip-bad-rows", is_flag=True, help="Import the good rows, and list the others.")
+@click.option("--keep-repeats", is_flag=True, help="Import a project's row for each prize, too.")
 @table_options
 @click.option(
     "--photos",
@@ -34,6 +36,7 @@ def import_file(
     file: Path,
     dry_run: bool,
     update: bool,
+    skip_bad_rows: bool,
     as_json: bool,
     **hints: Any,
 ) -> None:
@@ -48,10 +51,13 @@ def import_file(
 
     catalog = reading.read(file, reading.Hints(**hints))
     note_all(catalog.notes)
+    note_all(catalog.problems)
     if catalog.problems:
-        note_all(catalog.problems)
-        bad = counted(len(catalog.problems), "bad row")
-        raise click.ClickException(f"{file} has {bad}. Nothing was imported.")
+        bad, good = counted(len(catalog.problems), "bad row"), len(catalog.listings)
+        if not (skip_bad_rows and good):
+            offer = f" To import the other {good:,}, pass --skip-bad-rows." if good else ""
+            raise click.ClickException(f"{file} has {bad}. Nothing was imported.{offer}")
+        note(f"Skipping {bad}.")
     importer = Importer(target.api, poll)
     plan = importer.plan(catalog, thorough=update)
     note_all(plan.notes)
@@ -64,7 +70,7 @@ def import_file(
     )
     if not dry_run:
         try:
-            importer.add(plan.new)
+            plan = importer.add(plan)
             importer.update(plan.differences if update else [])
         except click.ClickException as error:
             raise click.ClickException(f"{error.message} Run it again to finish.") from error

@@ -1,7 +1,7 @@
 """Planning an import against what a poll holds, and carrying it out."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
@@ -48,9 +48,11 @@ class Importer:
         """Writes nothing, and refuses an import that could not be finished."""
         listings, rows = catalog.listings, [listing.entry for listing in catalog.listings]
         poll = self._api.json("GET", self._path)
-        listed = msgspec.convert(list(self._api.every(f"{self._path}/entries")), list[Entry])
-        stored, keys = {entry.id: entry for entry in listed}, matching.import_keys(rows)
-        found = matching.matched(rows, stored, self._known(listings, keys, stored))
+        stored, keys = self._stored(), matching.import_keys(rows)
+        known = self._known(listings, keys, stored)
+        if missing := set(known.values()) - stored.keys():  # another import is running
+            stored = self._stored(missing)
+        found = matching.matched(rows, stored, known)
         new = [(listings[n], keys[n]) for n in range(len(listings)) if n not in found]
         if new and poll["state"] in ("closed", "final"):
             raise click.ClickException("This poll is closed, and takes no new entries.")
@@ -62,18 +64,17 @@ class Importer:
         pairs = [(listings[n], stored[id]) for n, id in sorted(found.items())]
         differences, notes = self._compare(pairs, catalog.fields, thorough)
         paired = set(found.values())
-        if new and (others := [e for e in listed if not (e.id in paired or e.withdrawn)]):
+        if new and (others := [e for e in stored.values() if not (e.id in paired or e.withdrawn)]):
             names = some([f"{entry.id} {entry.title!r}" for entry in others])
             notes.append(f"The poll also keeps entries that are not in this file: {names}.")
         return Plan(new, len(pairs) - len(differences), differences, notes)
 
-    def add(self, new: list[tuple[Listing, str]]) -> None:
-        """One batch after another, so that ids follow the file's order."""
-        bodies = (self._body(listing) | {"import_key": key} for listing, key in new)
-        with progress("Adding entries", len(new)) as advance:
-            for batch in _batches(bodies):
-                self._send(batch, dry_run=False)
-                advance(len(batch))
+    def add(self, plan: Plan) -> Plan:
+        """Gives the plan as it turned out: another import may have added some rows first."""
+        bodies = (self._body(listing) | {"import_key": key} for listing, key in plan.new)
+        placed = self._place(bodies, len(plan.new), "Adding entries", dry_run=False)
+        added = [row for row, place in zip(plan.new, placed, strict=True) if place["created"]]
+        return replace(plan, new=added, unchanged=plan.unchanged + len(placed) - len(added))
 
     def update(self, differences: list[Difference]) -> None:
         with progress("Updating entries", len(differences)) as advance:
@@ -83,6 +84,12 @@ class Importer:
                 self._api.request("PATCH", path, json=body, version=entry.version)
                 advance(1)
 
+    def _stored(self, including: Iterable[int] = ()) -> dict[int, Entry]:
+        views = {view["id"]: view for view in self._api.every(f"{self._path}/entries")}
+        for id in set(including) - views.keys():  # a list can lag a write
+            views[id] = self._api.json("GET", f"{self._path}/entries/{id}")
+        return msgspec.convert(views, dict[int, Entry])
+
     def _known(
         self, listings: list[Listing], keys: list[str], stored: dict[int, Entry]
     ) -> dict[int, int]:
@@ -90,11 +97,8 @@ class Importer:
         refs = {n: listing.entry.ref for n, listing in enumerate(listings)}
         known = {n: by_ref[ref] for n, ref in refs.items() if ref in by_ref}
         unnamed = [n for n, ref in refs.items() if not ref] if stored else []
-        with progress("Looking for known rows", len(unnamed)) as advance:
-            placed = []
-            for batch in _batches({"title": "?", "import_key": keys[n]} for n in unnamed):
-                placed += self._send(batch, dry_run=True)
-                advance(len(batch))
+        bodies = ({"title": "?", "import_key": keys[n]} for n in unnamed)
+        placed = self._place(bodies, len(unnamed), "Looking for known rows", dry_run=True)
         return known | {
             n: p["id"] for n, p in zip(unnamed, placed, strict=True) if not p["created"]
         }
@@ -131,15 +135,22 @@ class Importer:
             body["photo"] = self._upload(listing.photo_file)
         return body
 
-    def _send(self, batch: list[Body], *, dry_run: bool) -> list[Body]:
-        reply = self._api.json(
-            "POST",
-            f"{self._path}/imports",
-            content=msgspec.json.encode({"entries": batch, "dry_run": dry_run}),
-            headers={"content-type": "application/json"},
-            repeatable=True,  # every entry has a ref or a key
-        )
-        return list(reply["entries"])
+    def _place(
+        self, bodies: Iterable[Body], count: int, label: str, *, dry_run: bool
+    ) -> list[Body]:
+        """One batch after another, so that ids follow the file's order."""
+        placed: list[Body] = []
+        with progress(label, count) as advance:
+            for batch in _batches(bodies):
+                placed += self._api.json(
+                    "POST",
+                    f"{self._path}/imports",
+                    content=msgspec.json.encode({"entries": batch, "dry_run": dry_run}),
+                    headers={"content-type": "application/json"},
+                    repeatable=True,  # every entry has a ref or a key
+                )["entries"]
+                advance(len(batch))
+        return placed
 
 
 def _differing(listing: Listing, entry: Entry, fields: list[str]) -> list[str]:

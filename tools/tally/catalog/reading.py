@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from tally.catalog import photos
+from tally.catalog import photos, repeats
 from tally.output import counted, some
 from tally.tables import reading as tables
 from tally.tables.layout import Layout
@@ -30,6 +30,7 @@ _TOO_LONG = re.compile(r"Expected `str` of length <= (\d+) - at `\$\.(\w+)`")
 @dataclass(frozen=True)
 class Hints(tables.Hints):
     photos: Path | None = None
+    keep_repeats: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,15 +52,22 @@ def read(path: Path, hints: Hints) -> Catalog:
     table = tables.read(path, Layout("entries", FIELDS, ["title"], limits.ENTRIES_PER_POLL), hints)
     catalog = Catalog(table.fields, [], [], table.notes)
     place_of_ref: dict[str, str] = {}
-    for row in table.records:
+    for row, *others in (
+        [[r] for r in table.records] if hints.keep_repeats else repeats.grouped(table)
+    ):
         try:
             listing = _listing(row, hints.photos or path.parent)
             if (ref := listing.entry.ref) and place_of_ref.setdefault(ref, row.place) != row.place:
                 raise BadRow(f"ref {ref!r} is also on {place_of_ref[ref]}.")
             catalog.listings.append(listing)
+            if others:
+                catalog.notes.append(
+                    f"{some([r.place for r in (row, *others)])} are one project, "
+                    f"{listing.entry.title!r}. To import each row, pass --keep-repeats."
+                )
         except (BadRow, Invalid) as problem:
             catalog.problems.append(f"{row.place}: {problem}")
-    catalog.notes += _unseen_photos(catalog.listings)
+    catalog.notes += _lookalikes(catalog.listings) + _unseen_photos(catalog.listings)
     return catalog
 
 
@@ -78,6 +86,18 @@ def _listing(row: Record, photo_folder: Path) -> Listing:
             length = counted(len(values[name] or ""), "character")
             raise BadRow(f"{name} has {length}, and the limit is {int(most):,}.") from None
         raise BadRow(f"{error}.") from None
+
+
+def _lookalikes(listings: list[Listing]) -> list[str]:
+    first: dict[tuple[object, ...], str] = {}
+    alike = [
+        f"{listing.place} (as {place})"
+        for listing in listings
+        if (place := first.setdefault(repeats.look(listing.entry), listing.place)) != listing.place
+    ]
+    if not alike:
+        return []
+    return [f"The same title and owner again, as an entry of its own, on {some(alike)}."]
 
 
 def _unseen_photos(listings: list[Listing]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from tally.output import some
 from tally.tables import limits
-from tally.tables.layout import BadCell, Cell, Columns, Grid, Layout, Row, plain
+from tally.tables.layout import BadCell, Cell, Columns, Grid, Layout, Number, Row, plain
 from tally.tables.limits import UnreadableFile
 
 _NOT_SPACE = re.compile(r"\S")
@@ -32,7 +32,7 @@ def _values(text: str, layout: Layout) -> list[Any]:
     # Numbers keep their spelling: the ref 1.10 is not 1.1.
     decoder = json.JSONDecoder(
         parse_int=str,
-        parse_float=str,
+        parse_float=Number,
         parse_constant=lambda _: None,  # pandas writes NaN for an empty cell
         object_pairs_hook=_without_repeats,
     )

@@ -33,6 +33,10 @@ class BadCell:
     cause: str
 
 
+class Number(str):
+    """A cell that the file holds as a number, so its point is certainly a decimal point."""
+
+
 Cell = str | BadCell | None  # None: the row has no such cell at all
 
 
@@ -68,6 +72,7 @@ class Columns:
             if field in chosen
             else [name for name in dict.fromkeys(map(plain, (field, *others))) if name not in taken]
             for field, others in layout.fields.items()
+            if chosen.get(field) != ""
         }
 
     def positions(self, header: Row) -> dict[str, list[int]]:

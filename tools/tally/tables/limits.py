@@ -3,6 +3,7 @@
 import click
 
 FILE_BYTES = 64 * 1024 * 1024
+TEXT_BYTES = 160_000_000  # in memory, where one emoji makes every character take four
 LINES = 2_000_000
 LINE_CHARACTERS = 1_000_000  # in CSV; a cell too
 CELLS = 5_000_000

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tally.output import some
 from tally.tables import delimited, document, text, workbook
-from tally.tables.layout import BadCell, Columns, Grid, Layout, Row, plain, plain_cells
+from tally.tables.layout import BadCell, Columns, Grid, Layout, Number, Row, plain, plain_cells
 from tally.tables.limits import UnreadableFile
 
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
@@ -54,6 +55,12 @@ class Record:
             raise BadRow(f"{name} holds half of a character (a lone surrogate).") from None
         return unicodedata.normalize("NFC", value) or None
 
+    def figure(self, name: str) -> str | None:
+        """As `get`, for `Amounts`: a cell that the file holds as a number stays a `Number`."""
+        value, column = self.get(name), self.column(name)
+        cell = None if column is None else self.row.cells[column]
+        return cell if isinstance(cell, Number) else value
+
     def column(self, name: str) -> int | None:
         """The first of the field's columns that this row has."""
         cells = self.row.cells
@@ -70,6 +77,11 @@ class Table:
     records: list[Record]  # never empty
     unused: list[str]  # the other columns that hold anything
     notes: list[str]  # to show the user
+
+    def figures(self, name: str) -> Iterator[str | None]:
+        for record in self.records:
+            with suppress(BadRow):  # reported when its turn comes
+                yield record.figure(name)
 
 
 def read(path: Path, layout: Layout, hints: Hints) -> Table:
@@ -141,7 +153,7 @@ def _names(header: Row) -> str:
 def _positions(header: Row, columns: Columns) -> dict[str, list[int]]:
     positions, names = columns.positions(header), plain_cells(header)
     for field_name, name in columns.chosen.items():
-        if field_name not in positions:
+        if name and field_name not in positions:
             raise UnreadableFile(f"The header has no column called {name!r}: {_names(header)}.")
     for first, *others in positions.values():
         if any(names[other] == names[first] for other in others):

@@ -53,6 +53,8 @@ def decode(data: bytes, encoding: str | None, *, ask: bool = True) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         fix = "Save the file as UTF-8, or pass --encoding."
         raise UnreadableFile(f"Line {line} is not {used} text. {fix}") from None
+    if sys.getsizeof(text) > limits.TEXT_BYTES:
+        raise UnreadableFile(f"The file has over {limits.TEXT_BYTES // 4:,} characters. Split it.")
     # A byte-order mark also turns up where files were joined, and Ctrl-Z ends a DOS file.
     text = text.replace("\ufeff", "").removesuffix("\x1a")
     if text.startswith(_FENCE):  # copied from a chat or a README; line numbers stay as they are

@@ -85,12 +85,12 @@ def _rows(sheet: CalamineSheet) -> list[tuple[int, list[Any]]]:
 def _text(value: object) -> str | dict[str, str]:
     match value:
         case CellError():
-            return {"cause": f"is the spreadsheet error {value.value}"}
+            return {"error": value.value}
         case bool():
             return str(value).upper()
         case float():
             # A spreadsheet keeps 15 digits, and has no whole numbers: ref 12 is stored as 12.0.
-            return str(int(value)) if value.is_integer() else f"{value:.15g}"
+            return str(int(value)) if value.is_integer() else {"number": f"{value:.15g}"}
         case date() | time():
             return str(value).removesuffix(" 00:00:00")
     return str(value)

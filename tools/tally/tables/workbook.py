@@ -8,15 +8,32 @@ from itertools import islice
 import msgspec
 
 from tally.tables import limits
-from tally.tables.layout import BadCell, Columns, Grid, Row, likeliest_header, skipped_above
+from tally.tables.layout import (
+    BadCell,
+    Cell,
+    Columns,
+    Grid,
+    Number,
+    Row,
+    likeliest_header,
+    skipped_above,
+)
 from tally.tables.limits import UnreadableFile
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 
 
+class _Special(msgspec.Struct):
+    number: str = ""
+    error: str = ""
+
+    def cell(self) -> Cell:
+        return Number(self.number) or BadCell(f"is the spreadsheet error {self.error}")
+
+
 class _Sheet(msgspec.Struct):
     name: str
-    rows: list[tuple[int, list[str | BadCell]]]
+    rows: list[tuple[int, list[str | _Special]]]
     merges: list[tuple[int, int, int]]  # first row, last row, column
 
 
@@ -43,7 +60,8 @@ def _unpacked(data: bytes) -> list[_Sheet]:
 
 def _grid(sheet: _Sheet, columns: Columns) -> Grid:
     def rows(start: int) -> Iterator[Row]:
-        return (Row(f"row {n + 1}", cells) for n, cells in islice(sheet.rows, start, None))
+        for n, cells in islice(sheet.rows, start, None):
+            yield Row(f"row {n + 1}", [c if isinstance(c, str) else c.cell() for c in cells])
 
     top = list(islice(rows(0), limits.HEADER_WITHIN_ROWS))
     header = columns.header_among(top)
@@ -60,7 +78,7 @@ def _grid(sheet: _Sheet, columns: Columns) -> Grid:
 
 
 def _fill_merged(
-    rows: dict[int, list[str | BadCell]], merges: list[tuple[int, int, int]], keys: list[int]
+    rows: dict[int, list[str | _Special]], merges: list[tuple[int, int, int]], keys: list[int]
 ) -> None:
     """A category merged down the side of several entries belongs to each of them."""
     for first, last, column in merges:
