@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, Struct
 
 from tallystream import money
+from tallystream.methods.decisions import equal_shares
 from tallystream.methods.decisions.base import (
     MOST_ENTRIES,
     BaseDecision,
@@ -64,6 +65,7 @@ class Budget(BaseDecision, frozen=True, tag="budget"):
     needs_costs: ClassVar[bool] = True
 
     amount: Money
+    # Without it, an entry needs one point. 0 lets the greedy methods fund what nobody chose.
     min_points: Annotated[int, Meta(ge=0, le=10**15)] | None = None
     method: Method = "greedy"
 
@@ -103,7 +105,7 @@ class Budget(BaseDecision, frozen=True, tag="budget"):
         )
 
     def _eligible(self, points: dict[int, int]) -> dict[int, int]:
-        least = max(1, self.min_points or 0)
+        least = 1 if self.min_points is None else self.min_points
         return {entry: given for entry, given in points.items() if given >= least}
 
     def _go_down(self, costs: dict[int, int], ballots: WeightedBallots) -> _Allocation:
@@ -126,7 +128,18 @@ class Budget(BaseDecision, frozen=True, tag="budget"):
         return found
 
     def _share_equally(self, costs: dict[int, int], ballots: WeightedBallots) -> _Allocation:
-        raise NotImplementedError
+        electorate = equal_shares.Electorate(list(costs), ballots)
+        eligible = self._eligible(electorate.approvals)
+        contenders = {entry: costs[entry] for entry, approvals in eligible.items() if approvals}
+        shares = equal_shares.with_add1(electorate, contenders, money.to_mills(self.amount))
+        return _Allocation(
+            electorate.approvals,
+            shares.winners,
+            {entry: ("supporters_short", left) for entry, left in shares.supporters_left.items()},
+            shares.ties,
+            shares.voter_share,
+            shares.searched,
+        )
 
 
 _money = money.from_mills
