@@ -1,0 +1,80 @@
+// What the room sees, and which parts of it each state of the poll calls for.
+
+import { useRef } from "preact/hooks";
+import { FIRST_ROWS } from "../results/ranking";
+import { pollState } from "../results/status";
+import { seen } from "../results/watching";
+import { whyHidden } from "../results/words";
+import { isOver } from "../shared/clock";
+import { t } from "../shared/language";
+import { resultsLink, spoken, votingLink } from "../shared/links";
+import { StateBadge } from "../shared/parts";
+import { QrCode } from "../shared/qr";
+import type { Poll } from "../shared/types";
+import { Board } from "./board";
+import { Countdown } from "./countdown";
+import { questionShown, rowsWanted, Steps } from "./steps";
+import { Turnout } from "./turnout";
+
+const LONG_TITLE_CHARACTERS = 70;
+
+export function Screen({ poll, look }: { poll: Poll; look: () => void }) {
+  const state = pollState.value;
+  const question = questionShown(poll);
+  const wasHidden = useRef(false);
+  wasHidden.current ||= !poll.results_public;
+
+  return (
+    <main
+      class={rowsWanted.value > FIRST_ROWS && poll.results_public ? "stage long" : "stage"}
+      data-results={poll.results_public ? "shown" : "hidden"}
+    >
+      <header>
+        <h1 dir="auto" class={poll.title.length > LONG_TITLE_CHARACTERS ? "long" : undefined}>
+          {poll.title}
+        </h1>
+        <div class="state">
+          <Countdown poll={poll} />
+          <StateBadge state={state} />
+        </div>
+      </header>
+      {poll.results_public && (
+        <section class="count">
+          <div class="question">
+            {question.title && <h2 dir="auto">{question.title}</h2>}
+            {poll.questions.length > 1 && <Steps poll={poll} look={look} />}
+          </div>
+          <Board
+            key={question.id}
+            poll={poll}
+            question={question}
+            results={seen.value.counts.get(question.id)}
+            reveal={wasHidden.current}
+            look={look}
+          />
+        </section>
+      )}
+      <div class="side">
+        {/* An app's voters come in through the app, so the bare link is of no use to them. */}
+        {!isOver(state) && poll.access !== "app" && (
+          <Invitation heading={t("Scan to vote")} link={votingLink(poll.id)} />
+        )}
+        {state === "final" && poll.results_public && (
+          <Invitation heading={t("The result in full")} link={resultsLink(poll.id)} />
+        )}
+        <Turnout poll={poll} />
+      </div>
+      {!poll.results_public && <p class="secrecy">{whyHidden(poll)}</p>}
+    </main>
+  );
+}
+
+const Invitation = ({ heading, link }: { heading: string; link: string }) => (
+  <section class="panel invitation">
+    <h2 class="eyebrow">{heading}</h2>
+    <QrCode text={link} label={t("QR code for {link}", { link })} />
+    <a href={link} target="_blank" rel="noopener">
+      {spoken(link)}
+    </a>
+  </section>
+);

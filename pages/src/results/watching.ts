@@ -1,0 +1,123 @@
+// All that a viewer knows of a poll, kept fresh with one small public request a turn.
+
+import { signal } from "@preact/signals";
+import { call, NoAnswer, nullIf, pollPath, refusedWith } from "../shared/api";
+import { boot } from "../shared/boot";
+import { now } from "../shared/clock";
+import { speak } from "../shared/language";
+import { repeat } from "../shared/pacing";
+import type { Poll, Sample, Turnout } from "../shared/types";
+import type { Count } from "./types";
+
+export interface Seen {
+  /** Null while no poll has this id. */
+  poll: (Poll & { revision?: number }) | null;
+  ballots: number | null;
+  /** Turnout before this page opened, by the minute. */
+  series: Sample[];
+  counts: ReadonlyMap<string, Count & { limit: number; askedAt: number }>;
+  heardAt: number;
+  cutOff: boolean;
+}
+
+interface Viewer {
+  /** How many rows of which questions are on screen. */
+  showing: (poll: Poll) => [question: string, rows: number][];
+  /** Until the next turn. Infinity waits for the tab or the network to come back. */
+  seconds: (seen: Seen) => number;
+  series?: boolean;
+}
+
+export const CROWD_SECONDS = 5;
+const EVERY_ROW = 5000;
+const PATIENCE_SECONDS = 8;
+const DAY_SECONDS = 86_400;
+
+const path = pollPath(boot.poll?.id ?? location.pathname.split("/")[2] ?? "");
+const get = <T>(route: string) => call<T>("GET", `${path}/${route}`, { seconds: PATIENCE_SECONDS });
+const unseen = { ballots: null, series: [], counts: new Map() };
+
+export const seen = signal<Seen>({ ...unseen, poll: boot.poll, heardAt: now(), cutOff: false });
+
+/** Whether nothing more is expected to change. Results may yet be revealed after the final count. */
+export const isSettled = ({ poll, cutOff }: Seen) =>
+  !cutOff && poll?.state === "final" && poll.results_public;
+
+/** Starts watching, and gives a function that looks at once, for when `showing` has changed. */
+export function watch(viewer: Viewer): () => Promise<void> {
+  let turn = Promise.resolve();
+  const look = () => (turn = turn.then(() => takeTurn(viewer)));
+  repeat(async () => {
+    await look();
+    return Math.min(viewer.seconds(seen.peek()), DAY_SECONDS);
+  });
+  return look;
+}
+
+async function takeTurn(viewer: Viewer) {
+  try {
+    const next = await refreshed(seen.peek(), viewer);
+    seen.value = { ...next, heardAt: now(), cutOff: false };
+    const language = next.poll?.language;
+    if (language && language !== document.documentElement.lang) await speak(language);
+  } catch (error) {
+    if (refusedWith(error, "poll_not_found")) {
+      seen.value = { ...unseen, poll: null, heardAt: now(), cutOff: false };
+      return;
+    }
+    // Whatever went wrong, nobody is at the stage laptop to reload it.
+    if (!(error instanceof NoAnswer)) reportError(error);
+    seen.value = { ...seen.peek(), cutOff: true };
+  }
+}
+
+/** A count names the poll's revision, so the poll is read only when that moves or none is asked. */
+async function refreshed(before: Seen, viewer: Viewer): Promise<Seen> {
+  let next = before;
+  const [stalest] = wanted(before, viewer)
+    .filter(({ count }) => !count?.final)
+    .sort((a, b) => (a.count?.askedAt ?? 0) - (b.count?.askedAt ?? 0));
+  if (stalest && before.ballots !== null) {
+    next = await withCount(before, stalest);
+    if (next.counts.get(stalest.question)?.revision !== next.poll?.revision) {
+      next = await withPoll(next, viewer);
+    }
+  } else {
+    next = await withPoll(before, viewer);
+  }
+  for (const { count, ...want } of wanted(next, viewer)) {
+    const outdated = !count || count.limit < want.limit || count.revision !== next.poll?.revision;
+    if (outdated) next = await withCount(next, want);
+  }
+  return next;
+}
+
+/** A refusal is never cached, so a crowd must not ask for hidden results. */
+function wanted({ poll, counts }: Seen, viewer: Viewer) {
+  if (!poll?.results_public) return [];
+  return viewer.showing(poll).map(([question, rows]) => ({
+    question,
+    // An outcome may name any entry.
+    limit: poll.state === "final" ? EVERY_ROW : Math.min(rows, EVERY_ROW),
+    count: counts.get(question),
+  }));
+}
+
+async function withCount(before: Seen, { question, limit }: { question: string; limit: number }) {
+  const count = await get<Count>(`results?question=${question}&limit=${limit}`).catch(
+    nullIf("results_hidden", "results_sealed", "question_unknown", "not_found"),
+  );
+  if (!count) return { ...before, counts: unseen.counts };
+  const counts = new Map(before.counts).set(question, { ...count, limit, askedAt: now() });
+  return { ...before, counts, ballots: count.ballots };
+}
+
+async function withPoll(before: Seen, viewer: Viewer): Promise<Seen> {
+  const withSeries = viewer.series && before.ballots === null;
+  const turnout = await get<Turnout>(withSeries ? "turnout" : "turnout?series=false");
+  const { poll, ballots } = turnout;
+  // A cleared poll, or a new one under this id, owes nothing to the one before.
+  const kept = poll.round === before.poll?.round ? before : { ...before, ...unseen };
+  const series = withSeries ? turnout.series : kept.series;
+  return { ...kept, poll, ballots, series, counts: poll.results_public ? kept.counts : new Map() };
+}
