@@ -9,8 +9,8 @@ from benchmarks.meter import Meter
 from benchmarks.rig import Json, Rig, succeeded
 from benchmarks.rivals import GROUPED, MARKER, METHODS, OURS, PLAIN, RECIPE, consumer
 from tally.cost.units import Work
-from tallystream.rules.polls import Poll
-from tallystream.storage import counters
+from tallystream.counting import counters
+from tallystream.polls.model import Poll
 
 STANDARD = "Standard"
 RATES = {1: "1 vote/s", 10: "10 votes/s", 100: "100 votes/s", 1_000: STANDARD}

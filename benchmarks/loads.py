@@ -8,11 +8,10 @@ from random import Random
 from uuid import UUID
 
 from benchmarks.rig import Json
-from tallystream.rules.picks import Picks, spell
-from tallystream.rules.polls import Box
-from tallystream.rules.tally import Tally
-from tallystream.rules.voters import lane_of
-from tallystream.storage import dynamo, keys
+from tallystream.aws import dynamo, keys
+from tallystream.methods.picks import Picks, spell
+from tallystream.methods.tally import Tally
+from tallystream.polls.model import Box, lane_of
 
 STREAM_SHARDS = 4
 BATCH_RECORDS = 1_000

@@ -14,11 +14,12 @@ from msgspec import Struct
 
 from benchmarks.rig import CATALOG, Rig
 from tally.local.aws import local_connector
+from tallystream.aws import dynamo
+from tallystream.aws.calls import ConditionFailed
+from tallystream.aws.clients import dynamodb
+from tallystream.aws.dynamo import TALLY, Item
+from tallystream.aws.lease import Lease, LeaseLost
 from tallystream.runtime import Runtime
-from tallystream.storage import dynamo
-from tallystream.storage.calls import ConditionFailed
-from tallystream.storage.dynamo import TALLY, Item
-from tallystream.storage.lease import Lease
 
 PUBLISHED_UPDATES = 1_000
 POOLS = (1, 2, 4, 8, 16, 32, 64, 128)
@@ -50,17 +51,17 @@ class Cell(Struct, frozen=True):
 
 
 def _read_and_put(runtime: Runtime, worker: str, *, consistent: bool) -> bool:
-    item = dynamo.request(runtime, "get_item", TALLY, Key=_KEY, ConsistentRead=consistent)["Item"]
-    dynamo.request(runtime, "put_item", TALLY, Item=_advanced(item, worker))
+    table = runtime.setting(TALLY)
+    item = dynamodb(runtime).get_item(TableName=table, Key=_KEY, ConsistentRead=consistent)["Item"]
+    dynamo.put_item(runtime, TALLY, _advanced(item, worker))
     return True
 
 
 def _update_expression(runtime: Runtime, worker: str) -> bool:
-    dynamo.request(
+    dynamo.update_item(
         runtime,
-        "update_item",
         TALLY,
-        Key=_KEY,
+        _KEY,
         UpdateExpression="SET #part.version = #part.version + :one",
         ExpressionAttributeNames={"#part": worker},
         ExpressionAttributeValues={":one": dynamo.number(1)},
@@ -73,7 +74,7 @@ def _versioned_write(runtime: Runtime, worker: str) -> bool:
     after = _advanced(item, worker) | {"revision": dynamo.number(int(item["revision"]["N"]) + 1)}
     unchanged = dynamo.as_read("revision", item["revision"])
     try:
-        dynamo.request(runtime, "put_item", TALLY, Item=after, **unchanged)
+        dynamo.put_item(runtime, TALLY, after, **unchanged)
     except ConditionFailed:
         return False
     return True
@@ -83,10 +84,10 @@ def _under_lease(runtime: Runtime, worker: str) -> bool:
     lease = Lease(runtime, "compound")
     if not lease.acquire():
         return False
-    write = dynamo.put(runtime, TALLY, _advanced(_read(runtime), worker))
+    item = _advanced(_read(runtime), worker)
     try:
-        dynamo.transact(runtime, [write, lease.ending()])
-    except ConditionFailed:
+        lease.end(lambda transaction: transaction.put(TALLY, item))
+    except LeaseLost:
         return False
     return True
 
@@ -115,7 +116,7 @@ def run(rig: Rig, method: str, workers: int, pool: int, updates: int) -> Cell:
     rig.reset()
     names = [f"worker{n}" for n in range(workers)]
     parts = {name: _part(0) for name in names} | {"revision": dynamo.number(0)}
-    dynamo.request(rig.runtime(), "put_item", TALLY, Item=_KEY | parts)
+    dynamo.put_item(rig.runtime(), TALLY, _KEY | parts)
     settings, connectors = rig.template.environment(CATALOG), {}
     for name in names:
         connectors[name] = local_connector(rig.endpoint)

@@ -6,7 +6,7 @@ import click
 
 from benchmarks import pabulib
 from benchmarks.loads import Load
-from tallystream.rules.picks import Picks, spell
+from tallystream.methods.picks import Picks, spell
 
 _VOTES = 1_000
 _VOTES_PER_SECOND = 100

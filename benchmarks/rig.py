@@ -19,11 +19,12 @@ from tally.local.functions import Context, Function, logging_to
 from tally.local.payload import http_event
 from tally.local.provision import provision
 from tally.local.template import Template
-from tallystream.rules.polls import NewPoll, Poll
-from tallystream.rules.tokens import organiser_token, voter_token
+from tallystream.access.tokens import organiser_token, voter_token
+from tallystream.polls import service as organising
+from tallystream.polls.forms import NewPoll
+from tallystream.polls.locking import Edit, edit_poll
+from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime, connector
-from tallystream.usecases import organising
-from tallystream.usecases.amending import Plan, amend
 
 Json = dict[str, Any]
 # Stands between a function and botocore, as tap(operation, request, send).
@@ -73,11 +74,12 @@ class Rig:
     def alter(self, poll: Poll, **fields: Any) -> Poll:
         """Sets fields as no route would."""
 
-        def plan(stored: Poll) -> Plan[Poll]:
+        def plan(edit: Edit, stored: Poll) -> Poll:
             altered = replace(stored, **fields)
-            return Plan(altered, altered)
+            edit.save(altered)
+            return altered
 
-        return amend(self.runtime(), poll.id, "benchmark", plan)
+        return edit_poll(self.runtime(), poll.id, "benchmark", plan)
 
 
 @contextmanager

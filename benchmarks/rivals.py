@@ -14,11 +14,12 @@ from aws_lambda_powertools.utilities import batch, idempotency
 
 from benchmarks.rig import AGGREGATOR, Json, Rig, Tap, unhurried
 from tally.local.functions import Handler, load
-from tallystream.rules.tally import Tally
+from tallystream.aws import dynamo
+from tallystream.aws.calls import ConditionFailed, call
+from tallystream.counting import counters, ledger, records
+from tallystream.counting.records import Change
+from tallystream.methods.tally import Tally
 from tallystream.runtime import Runtime
-from tallystream.storage import counters, dynamo, ledger, records
-from tallystream.storage.calls import ConditionFailed, call
-from tallystream.storage.records import Change
 
 OURS, PLAIN, RECIPE = "ledger pages", "plain", "recipe"
 MARKER, GROUPED = "marker", "grouped markers"

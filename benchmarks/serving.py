@@ -26,7 +26,7 @@ from benchmarks.rig import (
 )
 from tally.cost.units import Work
 from tally.local.functions import load
-from tallystream.rules.codes import code_for
+from tallystream.access.codes import code_for
 
 _VOTES = 1_000
 _REPEATS = 50

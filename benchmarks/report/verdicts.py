@@ -16,7 +16,7 @@ from benchmarks.rig import VOTES
 from benchmarks.rivals import GROUPED, MARKER, OURS, RECIPE
 from benchmarks.wide.run import Pass
 from tally.cost.prices import DYNAMODB_READS, DYNAMODB_WRITES
-from tallystream.rules.limits import RESULTS_CACHE_SECONDS
+from tallystream.limits import RESULTS_CACHE_SECONDS
 
 # What "linear" and "flat" are held to, for ten times the ballots.
 _LINEAR, _FLAT = 12, 1.5

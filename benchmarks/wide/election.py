@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from benchmarks.loads import Load
 from benchmarks.rig import Json, Rig
-from tallystream.rules.picks import Picks
-from tallystream.rules.polls import Poll
-from tallystream.rules.tally import Tally
-from tallystream.rules.voters import lane_of
-from tallystream.storage import counters, dynamo, keys
+from tallystream.aws import dynamo, keys
+from tallystream.counting import counters
+from tallystream.methods.picks import Picks
+from tallystream.methods.tally import Tally
+from tallystream.polls.model import Poll, lane_of
 
 POLL = "wide"
 MOST_CHOICES = 5

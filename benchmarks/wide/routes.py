@@ -9,7 +9,7 @@ from msgspec import Struct
 from benchmarks.rig import CAST, READ_RESULTS, Rig, assets_of, request, succeeded
 from benchmarks.wide.election import POLL, Size
 from tally.local.payload import response_body
-from tallystream.storage import files
+from tallystream.aws import files
 
 _POLL = "/api/polls/{poll}"
 

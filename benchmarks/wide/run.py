@@ -12,8 +12,9 @@ from benchmarks.wide.election import POLL, Size
 from benchmarks.wide.pages import timed_pages
 from benchmarks.wide.routes import Routes, Timing
 from tally.output import note
-from tallystream.rules import codes
-from tallystream.storage import finals, polls
+from tallystream.access import codes
+from tallystream.polls import store as polls
+from tallystream.results import store as finals
 
 
 class Pass(Struct, frozen=True):

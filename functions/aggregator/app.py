@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from tallystream.edges.telemetry import emit_counts, logger
+from tallystream.counting import aggregation, dead_letters
 from tallystream.runtime import LambdaContext, Runtime
-from tallystream.storage import dead_letters
-from tallystream.usecases import aggregation
+from tallystream.telemetry import emit_counts, logger
 
 Json = dict[str, Any]
 
@@ -16,27 +15,27 @@ def build(runtime: Runtime) -> Callable[[Json, LambdaContext], Json]:
 
     def handle(event: Json, context: LambdaContext) -> Json:
         runtime.begin(context)
-        outcome = aggregation.count(runtime, event["Records"])
+        progress = aggregation.count(runtime, event["Records"])
         sent = 0
         try:
-            for poison in outcome.poison:
+            for poison in progress.poison:
                 dead_letters.send(runtime, poison)
                 sent += 1
         except Exception as error:
-            outcome.errors.append(error)
-            outcome.unfinished += (poison.record for poison in outcome.poison[sent:])
+            progress.errors.append(error)
+            progress.unfinished += (poison.record for poison in progress.poison[sent:])
 
         facts = {"request_id": context.aws_request_id, "records": len(event["Records"])}
-        for failure in outcome.errors[:1]:
-            unfinished = {"unfinished": len(outcome.unfinished)}
+        for failure in progress.errors[:1]:
+            unfinished = {"unfinished": len(progress.unfinished)}
             logger.error(
                 "Part of the batch will come again", extra=facts | unfinished, exc_info=failure
             )
-        logger.info("Batch", extra=facts | {"counted": outcome.counted, "poison": sent})
-        emit_counts(runtime, RecordsCounted=outcome.counted, PoisonRecords=sent)
+        logger.info("Batch", extra=facts | {"counted": progress.counted, "poison": sent})
+        emit_counts(runtime, RecordsCounted=progress.counted, PoisonRecords=sent)
 
         # Lambda delivers again from the lowest one reported, so naming more would add nothing.
-        numbers = [record["dynamodb"]["SequenceNumber"] for record in outcome.unfinished]
+        numbers = [record["dynamodb"]["SequenceNumber"] for record in progress.unfinished]
         return {"batchItemFailures": [{"itemIdentifier": min(numbers, key=int)}] if numbers else []}
 
     return handle

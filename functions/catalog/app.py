@@ -1,24 +1,18 @@
-"""The organiser's routes, and the public reads of polls and entries."""
+"""The routes for staff, and the public reads of polls and entries."""
 
-from api_description.document import document
-from catalog_routes import audit, electorate, entries, polls
-from tallystream.edges.http import Response, answer
-from tallystream.edges.organiser import OrganiserApi
-from tallystream.edges.requests import Request
+from tallystream import description
+from tallystream.access.gate import identify
+from tallystream.http.api import Api
+from tallystream.results.routes import crowd_routes
 from tallystream.runtime import Runtime
+from tallystream.voting.routes import routes as voters_routes
 
 
-def build(runtime: Runtime) -> OrganiserApi:
+def build(runtime: Runtime) -> Api:
     runtime.client("dynamodb")
-    api = OrganiserApi(runtime)
-    for routes in (polls, entries, electorate, audit):
-        routes.add_to(api, runtime)
-
-    @api.route("GET /api/openapi.json")
-    def describe(request: Request) -> Response:
-        return answer(document())
-
-    return api
+    served_elsewhere = [*voters_routes, *crowd_routes]
+    routes = [route for route in description.every_route() if route not in served_elsewhere]
+    return Api(runtime, routes, gate=identify)
 
 
 handler = build(Runtime())

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from tallystream.edges.telemetry import emit_counts, logger
-from tallystream.rules.polls import Poll
-from tallystream.rules.tally import Tally
+from tallystream.methods.tally import Tally
+from tallystream.polls.model import Poll
 from tallystream.runtime import LambdaContext, Runtime
-from tallystream.usecases.stewardship import Steward
+from tallystream.steward.service import Steward
+from tallystream.telemetry import emit_counts, logger
 
 
 def build(runtime: Runtime) -> Callable[[object, LambdaContext], dict[str, list[str]]]:

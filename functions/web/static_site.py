@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 import joining
-from tallystream.edges.http import Response
-from tallystream.edges.requests import Request
-from tallystream.rules.errors import NotFound
+from tallystream.errors import NotFound
+from tallystream.http.requests import Request
+from tallystream.http.responses import HttpResponse, respond
 
 _ROOT = Path(__file__).with_name("static")
 _TYPES = {
@@ -49,7 +49,9 @@ class StaticSite:
             self._files[main.removesuffix(".js") + ".css"] = joining.stylesheet(sources, modules)
         self._digest = hashlib.sha256(repr(self._files).encode()).hexdigest()[:12]
 
-    def page(self, request: Request, name: str, allowing: dict[str, str] | None = None) -> Response:
+    def page(
+        self, request: Request, name: str, allowing: dict[str, str] | None = None
+    ) -> HttpResponse:
         """The page that runs this folder's main.js. `allowing` replaces parts of its policy."""
         html = self._files["page.html"].replace("{page}", name)
         policy = _POLICY | (allowing or {})
@@ -61,21 +63,21 @@ class StaticSite:
         html = html.replace('"/assets/', f'"/assets/{self._digest}/')
         return _answer(request, html, ".html", headers)
 
-    def asset(self, request: Request) -> Response:
-        digest, _, name = request.path["path"].partition("/")
+    def asset(self, request: Request) -> HttpResponse:
+        digest, _, name = request.event.raw_path.removeprefix("/assets/").partition("/")
         suffix = PurePosixPath(name).suffix
         if name not in self._files or suffix == ".html":
-            raise NotFound("There is no such asset.")
+            raise NotFound("not_found", "There is no such asset.")
         # During a deploy a page may name another digest. It gets a file, but no cache keeps it.
         headers = {"cache-control": _ASSET_CACHE if digest == self._digest else "no-store"}
         return _answer(request, self._files[name], suffix, headers)
 
 
-def _answer(request: Request, text: str, suffix: str, headers: dict[str, str]) -> Response:
+def _answer(request: Request, text: str, suffix: str, headers: dict[str, str]) -> HttpResponse:
     headers |= {"content-type": f"{_TYPES[suffix]}; charset=utf-8", "vary": "accept-encoding"}
     if request.accepts_gzip:
-        return Response(_compressed(text), headers=headers | {"content-encoding": "gzip"})
-    return Response(text, headers=headers)
+        return respond(_compressed(text), headers=headers | {"content-encoding": "gzip"})
+    return respond(text, headers=headers)
 
 
 @cache

@@ -1,7 +1,7 @@
 import jwt
 import pytest
 
-from tallystream.rules.tokens import organiser_token
+from tallystream.access.tokens import organiser_token
 from tests.support.site import Voter, bearer, ok, refused
 
 PUBLIC_ROUTES = {

@@ -2,7 +2,7 @@ import boto3
 import pytest
 from botocore.exceptions import ClientError
 
-from tallystream.storage import dynamo
+from tallystream.aws import dynamo
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@ import pytest
 
 from benchmarks.meter import Meter
 from tally.cost.units import item_bytes, read_units, write_units
-from tallystream.storage import dynamo
-from tallystream.storage.calls import ConditionFailed
-from tallystream.storage.dynamo import TALLY
+from tallystream.aws import clients, dynamo
+from tallystream.aws.calls import ConditionFailed
+from tallystream.aws.dynamo import TALLY
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,9 @@ def test_the_meter_bills_whole_items_whatever_part_of_them_a_call_names(rig):
         return work.calls, work.write_units, work.read_units
 
     def call(operation, **members):
-        return lambda: dynamo.request(runtime, operation, TALLY, **members)
+        return lambda: getattr(clients.dynamodb(runtime), operation)(
+            TableName="TallyTable", **members
+        )
 
     def refused():
         with pytest.raises(ConditionFailed):

@@ -7,8 +7,10 @@ import httpx
 import pytest
 
 from tally.target import UrlTarget
-from tallystream.rules.tally import Tally as Sums
-from tallystream.storage import counters, dynamo, polls
+from tallystream.aws import dynamo
+from tallystream.counting import counters
+from tallystream.methods.tally import Tally as Sums
+from tallystream.polls import store as polls
 from tests.cli.organiser import Tally, written
 from tests.support.site import eventually, ok
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tally.catalog import reading
 from tally.tables.limits import UnreadableFile
-from tallystream.rules.entries import NewEntry
+from tallystream.entries.forms import NewEntry
 
 HEADER = ["title", "owner", "content", "ref"]
 ROWS = [

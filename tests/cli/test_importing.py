@@ -46,7 +46,7 @@ def test_one_bad_row_at_the_end_keeps_every_row_out(tally, poll, stored):
 
 def test_a_file_that_would_overfill_the_poll_adds_nothing(tally, poll, load, stored, monkeypatch):
     load("title\nTrees\n")
-    monkeypatch.setattr("tallystream.rules.limits.ENTRIES_PER_POLL", 40)
+    monkeypatch.setattr("tallystream.limits.ENTRIES_PER_POLL", 40)
     tally.fails("entries", "import", poll, written("a.csv", numbered(40)), naming="at most 40")
     assert stored("id") == [(1,)]
 

@@ -92,7 +92,7 @@ def test_alarms_and_the_dashboard_watch_the_metrics_that_the_functions_emit():
 
 
 def test_the_layer_keeps_the_services_that_the_functions_call():
-    called = re.findall(r'(?:call\(\s*runtime,\s*|\.client\()"([a-z0-9-]+)"', deployed_source())
+    called = re.findall(r'(?:_Retrying\(runtime, |\.client\()"([a-z0-9-]+)"', deployed_source())
     assert set(called) <= runpy.run_path(str(LAYER / "build.py"))["SERVICES"]
 
 

@@ -19,7 +19,7 @@ from tally.local.aws import local_connector
 from tally.local.emulator import running_emulator
 from tally.local.template import Template
 from tally.target import DeployedTarget
-from tallystream.storage import keys
+from tallystream.aws import keys
 from tests.deploy import samples
 from tests.deployed.programs import LAMBDA_PYTHON, ROOT, SAM, run
 from tests.support.process import TALLY

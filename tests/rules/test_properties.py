@@ -7,15 +7,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tallystream.rules import archive, codes, limits, picks, polls
-from tallystream.rules.entries import NewEntry, created
-from tallystream.rules.errors import Invalid
-from tallystream.rules.tally import Tally, ranked
-from tallystream.rules.voters import lane_of, voter_key
+from tallystream import limits
+from tallystream.access import codes
+from tallystream.access.voter_keys import voter_key
+from tallystream.entries.forms import NewEntry
+from tallystream.entries.model import created
+from tallystream.errors import Invalid
+from tallystream.methods import picks
+from tallystream.methods.tally import Tally, ranked
+from tallystream.polls import lifecycle
+from tallystream.polls.forms import NewPoll
+from tallystream.polls.model import lane_of
+from tallystream.results import archive
 
 POLL = replace(
-    polls.created(
-        polls.NewPoll("p", "P"), None, datetime.now(UTC), uid="u", box_id="b", secret=b"s" * 32
+    lifecycle.created(
+        NewPoll("p", "P"), None, datetime.now(UTC), uid="u", box_id="b", secret=b"s" * 32
     ),
     codes_issued=limits.CODES_PER_POLL,
     entry_count=8,

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from tally.dlq import inbox, letters
 from tally.dlq.redrive import redrive
-from tallystream.rules.errors import Unavailable
+from tallystream.errors import Unavailable
 from tallystream.runtime import Runtime
 from tests.simulator.cloud import Cloud
 from tests.simulator.faults import Fault

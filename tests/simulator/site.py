@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tally.local.payload import http_event
-from tallystream.rules.tokens import organiser_token
+from tallystream.access.tokens import organiser_token
 from tests.simulator.aws.errors import Breach
 from tests.simulator.aws.services import Secrets
 from tests.simulator.cloud import TEMPLATE, Cloud

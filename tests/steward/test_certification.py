@@ -8,8 +8,8 @@ import httpx
 import pytest
 
 from tally.local.functions import Context, load
-from tallystream.rules import archive
-from tallystream.storage.lease import LEASE_SECONDS
+from tallystream.aws.lease import LEASE_SECONDS
+from tallystream.results import archive
 from tests.support import bulk
 from tests.support.faults import client_error, failing, overtaken_by
 from tests.support.site import ok, refused

@@ -1,8 +1,8 @@
 import pytest
 
-from tallystream.storage import dynamo
-from tallystream.storage.calls import ConditionFailed
-from tallystream.storage.lease import Lease, LeaseLost
+from tallystream.aws import dynamo
+from tallystream.aws.calls import ConditionFailed
+from tallystream.aws.lease import Lease, LeaseLost
 from tests.support.faults import reply_lost
 
 
@@ -25,8 +25,10 @@ def test_heartbeats_keep_a_lease_and_silence_loses_it_with_its_progress(runtime)
     for write in (first.heartbeat, first.release, lambda: first.note("stale")):
         with pytest.raises(LeaseLost):
             write()
+    transaction = dynamo.Transaction(runtime)
+    first.end_with(transaction)
     with pytest.raises(ConditionFailed):
-        dynamo.transact(runtime, [first.ending()])
+        transaction.commit()
 
 
 def test_a_released_lease_is_free_at_once(runtime):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tallystream.storage import ledger
+from tallystream.counting import ledger
 from tests.support import bulk
 from tests.support.faults import client_error, failing
 

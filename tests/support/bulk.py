@@ -2,8 +2,9 @@
 
 import random
 
-from tallystream.rules.picks import spell
-from tallystream.storage import ballots, polls
+from tallystream.methods.picks import spell
+from tallystream.polls import store as polls
+from tallystream.voting import store as ballots
 
 
 def cast(world, poll, given, seconds_apart=0.003):

@@ -14,7 +14,7 @@ from tally.local.payload import http_event, response_body
 from tally.local.poller import StreamReader
 from tally.local.provision import provision
 from tally.local.template import Template
-from tallystream.rules.tokens import organiser_token
+from tallystream.access.tokens import organiser_token
 from tallystream.runtime import Clock, Runtime
 from tests.support.site import Site
 

@@ -55,7 +55,7 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 
 
 def _poll_id(_context: click.Context, _parameter: click.Parameter, typed: str) -> str:
-    from tallystream.rules.polls import ID_PATTERN
+    from tallystream.forms import ID_PATTERN
 
     # It goes into a path, where a slash or a question mark would name something else.
     if not re.match(ID_PATTERN, typed):

@@ -58,7 +58,7 @@ class Target(ABC):
 
     def mint_token(self, name: str, lifetime: timedelta) -> str:
         """An organiser's token, for whoever may read the stack's secret."""
-        from tallystream.rules.tokens import organiser_token
+        from tallystream.access.tokens import organiser_token
 
         secret = self.aws("secretsmanager").get_secret_value(SecretId=self.outputs["SigningSecret"])
         return organiser_token(secret["SecretString"], name, datetime.now(UTC) + lifetime)

@@ -9,7 +9,7 @@ import click
 
 from tally.client import ApiError, Client
 from tally.output import progress
-from tallystream.rules import limits
+from tallystream import limits
 
 
 def void(api: Client, poll: str, kind: str, names: Sequence[str]) -> list[dict[str, Any]]:

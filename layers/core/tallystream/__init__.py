@@ -1,1 +1,1 @@
-"""Tallystream's shared code. Imports run one way: edges, use cases, storage, runtime, rules."""
+"""Tallystream's shared code, a package for each subject. docs/development.md has the map."""

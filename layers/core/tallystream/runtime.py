@@ -7,12 +7,14 @@ import time
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from random import Random, SystemRandom
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar, cast
 
+import boto3
 import botocore.session
 from botocore.config import Config
 
 Connect = Callable[[str], Any]
+T = TypeVar("T")
 
 CONNECT_TIMEOUT_SECONDS = 1
 
@@ -48,6 +50,7 @@ class Runtime:
         self.call_timeout_seconds = float(self.setting("CALL_TIMEOUT_SECONDS"))
         self._connect = connect or connector(self.call_timeout_seconds)
         self._clients: dict[str, Any] = {}
+        self._kept: dict[object, object] = {}
         self._deadline = math.inf
 
     def setting(self, name: str) -> str:
@@ -59,6 +62,12 @@ class Runtime:
         if service not in self._clients:
             self._clients[service] = self._connect(service)
         return self._clients[service]
+
+    def kept(self, make: Callable[["Runtime"], T]) -> T:
+        """This instance's one result of `make`, such as a cache."""
+        if make not in self._kept:
+            self._kept[make] = make(self)
+        return cast(T, self._kept[make])
 
     def now(self) -> datetime:
         return datetime.fromtimestamp(self.clock.seconds(), UTC)
@@ -80,7 +89,7 @@ class Runtime:
 
 def client_config(call_timeout_seconds: float) -> Config:
     return Config(
-        # storage.calls does the retrying, because it must know if an attempt may have landed.
+        # aws.calls does the retrying, because it must know if an attempt may have landed.
         retries={"mode": "standard", "total_max_attempts": 1},
         connect_timeout=CONNECT_TIMEOUT_SECONDS,
         read_timeout=call_timeout_seconds,
@@ -96,16 +105,15 @@ def client_config(call_timeout_seconds: float) -> Config:
 
 
 def sdk_session() -> botocore.session.Session:
-    # boto3's clients are these very ones; importing it would only lengthen a cold start.
     session = botocore.session.get_session()
     for operation in ("Query", "BatchGetItem"):
-        session.register(f"before-parse.dynamodb.{operation}", _take_items_as_sent)
+        session.register(f"before-parse.dynamodb.{operation}", cast(Any, _take_items_as_sent))
     return session
 
 
 def connector(call_timeout_seconds: float) -> Connect:
-    session, config = sdk_session(), client_config(call_timeout_seconds)
-    return lambda service: session.create_client(service, config=config)
+    session: Any = boto3.Session(botocore_session=sdk_session())
+    return lambda service: session.client(service, config=client_config(call_timeout_seconds))
 
 
 def _take_items_as_sent(

@@ -13,8 +13,8 @@ from tally.catalog import matching, photos
 from tally.catalog.reading import FIELDS, Catalog, Listing
 from tally.client import Client
 from tally.output import counted, progress, some
-from tallystream.rules import limits
-from tallystream.rules.entries import Entry, created
+from tallystream import limits
+from tallystream.entries.model import Entry, created
 
 # Room for the braces and names around a batch's entries.
 _BATCH_BYTES = limits.CATALOG_BODY_BYTES - 1024

@@ -13,7 +13,8 @@ from itertools import product
 
 from msgspec.structs import astuple
 
-from tallystream.rules.entries import Entry, NewEntry, created
+from tallystream.entries.forms import NewEntry
+from tallystream.entries.model import Entry, created
 
 # The owners are the same, or the entry has none, or the row. Another owner means another entry.
 _OWNERS = (("owner", "owner"), (None, "owner"), ("owner", None))

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from tally.client import Client
-from tallystream.rules import limits
-from tallystream.rules.errors import Invalid
+from tallystream import limits
+from tallystream.errors import Invalid
 
 _UPLOADED = re.compile(r"/photos/[0-9a-f]+/[0-9a-f]+\.\w+")
 _ADDRESS = re.compile(r"https?:", re.IGNORECASE)
@@ -34,7 +34,9 @@ def named_by(cell: str, folder: Path) -> Path | None:
         return None
     # Entrants often fill in the catalog, and must not get the organiser's other pictures published.
     if not path.is_relative_to(folder.resolve()):
-        raise Invalid(f"photo {cell!r} is outside {folder.resolve()}. Pass --photos DIR.")
+        raise Invalid(
+            "field_invalid", f"photo {cell!r} is outside {folder.resolve()}. Pass --photos DIR."
+        )
     content_type(path)
     return path
 
@@ -42,13 +44,15 @@ def named_by(cell: str, folder: Path) -> Path | None:
 def content_type(path: Path) -> str:
     """Refuses a file that the stack would not take."""
     if path.stat().st_size > limits.PHOTO_BYTES:
-        raise Invalid(f"photo {path.name!r} is larger than {limits.PHOTO_BYTES >> 20} MiB.")
+        raise Invalid(
+            "field_invalid", f"photo {path.name!r} is larger than {limits.PHOTO_BYTES >> 20} MiB."
+        )
     with path.open("rb") as file:
         start = file.read(12)
     for name, signature in _SIGNATURES.items():
         if re.match(signature, start, re.DOTALL):
             return name
-    raise Invalid(f"photo {path.name!r} is not a JPEG, PNG, GIF or WebP image.")
+    raise Invalid("field_invalid", f"photo {path.name!r} is not a JPEG, PNG, GIF or WebP image.")
 
 
 def upload(api: Client, poll: str, path: Path) -> str:

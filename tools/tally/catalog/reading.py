@@ -11,9 +11,9 @@ from tally.output import counted, some
 from tally.tables import reading as tables
 from tally.tables.layout import Layout
 from tally.tables.reading import BadRow, Record
-from tallystream.rules import limits
-from tallystream.rules.entries import NewEntry
-from tallystream.rules.errors import Invalid
+from tallystream import limits
+from tallystream.entries.forms import NewEntry
+from tallystream.errors import Invalid
 
 FIELDS = {
     "title": ("name",),

@@ -7,7 +7,7 @@ from itertools import starmap
 from typing import IO, Any
 
 from tally.output import progress
-from tallystream.rules.spreadsheet import to_csv
+from tallystream.spreadsheet import to_csv
 
 
 def write(

@@ -15,7 +15,7 @@ from tally.options import (
     yes_option,
 )
 from tally.output import counted, note, print_json, say
-from tallystream.rules import limits
+from tallystream import limits
 
 if TYPE_CHECKING:
     from tally.client import Client

@@ -14,7 +14,7 @@ from tally.options import (
     yes_option,
 )
 from tally.output import counted, local_time, note, print_json, print_table, say, some
-from tallystream.rules import limits
+from tallystream import limits
 
 if TYPE_CHECKING:
     from tally.target import Target

@@ -7,7 +7,7 @@ from tally.output import counted, print_json, print_table, progress, say
 
 if TYPE_CHECKING:
     from tally.target import Target
-    from tallystream.rules.tally import Tally
+    from tallystream.methods.tally import Tally
 
 _MEANING = {
     "scheduled": "See `tally dlq list`.",
@@ -25,7 +25,7 @@ def recount(target: "Target", poll: str, as_json: bool) -> None:
     """Count the stored ballots against the live counters. Fails if they disagree."""
     import msgspec
 
-    from tallystream.rules.tally import Tally
+    from tallystream.methods.tally import Tally
 
     path, ballots = f"/api/polls/{poll}", Tally()
     state = target.api.json("GET", path)["state"]

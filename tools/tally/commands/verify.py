@@ -12,7 +12,7 @@ from tally.options import FILE_TO_READ, json_option
 from tally.output import counted, print_json, say
 
 if TYPE_CHECKING:
-    from tallystream.rules.tally import Results, Standing
+    from tallystream.methods.tally import Results, Standing
 
 # The header of 5,000 entries with the longest titles and refs, every character escaped.
 _LINE_BYTES = 32 * 1024 * 1024
@@ -30,7 +30,7 @@ def verify(file: Path, sha256: str | None, as_json: bool) -> None:
 
     import msgspec
 
-    from tallystream.rules import archive
+    from tallystream.results import archive
 
     with file.open("rb") as raw:
         digest = hashlib.file_digest(raw, "sha256").hexdigest()

@@ -9,7 +9,7 @@ from tally.cost.measured import Measured
 from tally.cost.units import NEW_TABLE_WRITES_PER_SECOND, Work
 from tally.local.template import source
 from tally.rehearsal import VIEW_SECONDS
-from tallystream.rules import limits
+from tallystream import limits
 
 _EDGE_LOCATIONS = 10  # assumed; each keeps a cache of its own
 _MINUTES_A_MONTH = 730 * 60

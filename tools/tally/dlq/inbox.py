@@ -12,10 +12,10 @@ from botocore.exceptions import ClientError
 
 from tally.dlq import letters
 from tally.dlq.letters import Letter
-from tallystream.rules.errors import Unavailable
+from tallystream.aws.calls import call
+from tallystream.aws.dynamo import batches
+from tallystream.errors import Unavailable
 from tallystream.runtime import Runtime
-from tallystream.storage.calls import call
-from tallystream.storage.dynamo import batches
 
 MOST_MESSAGES = 10_000
 # How long messages stay hidden from other readers if this process is killed.

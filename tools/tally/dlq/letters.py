@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import unquote_plus
 
-from tallystream.storage import keys
-from tallystream.storage.records import Record
+from tallystream.aws import keys
+from tallystream.counting.records import Record
 
 Kind = Literal["poison", "batch", "unknown"]
 

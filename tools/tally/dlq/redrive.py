@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from tally.dlq import letters
 from tally.dlq.inbox import Inbox
 from tally.dlq.letters import Contents, Letter
+from tallystream.counting import aggregation, dead_letters, ledger, records
+from tallystream.counting.records import Poison, Record
 from tallystream.runtime import Runtime
-from tallystream.storage import dead_letters, ledger, records
-from tallystream.storage.records import Poison, Record
-from tallystream.usecases import aggregation
 
 # No longer than the aggregator's timeout: a purge waits only that long for a count in flight.
 COUNT_SECONDS = 30

@@ -10,7 +10,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from tally.doctor import Unfit, backlog, capacity, trial
 from tally.target import DeployedTarget, Target
-from tallystream.rules.errors import Unavailable
+from tallystream.errors import Unavailable
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 from random import Random
 
 from tally.local.template import Template
-from tallystream.rules.entries import EntryBatch, ImportedEntry
-from tallystream.rules.polls import NewPoll
+from tallystream.entries import service as cataloguing
+from tallystream.entries.forms import EntryBatch, ImportedEntry
+from tallystream.polls import service as organising
+from tallystream.polls.forms import NewPoll
 from tallystream.runtime import Connect, Runtime
-from tallystream.usecases import cataloguing, organising
 
 POLL_ID = "demo"
 

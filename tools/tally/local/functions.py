@@ -13,8 +13,8 @@ from unittest.mock import patch
 from uuid import uuid4
 
 from tally.local.template import APPLICATION, Template
-from tallystream.edges.telemetry import logger
 from tallystream.runtime import Clock, LambdaContext, Runtime
+from tallystream.telemetry import logger
 
 Handler = Callable[[Any, LambdaContext], Any]
 

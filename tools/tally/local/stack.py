@@ -25,7 +25,7 @@ from tally.local.poller import Poller, StreamReader
 from tally.local.provision import provision
 from tally.local.template import BEHIND_EDGE, WITHOUT_EDGE, Template
 from tally.local.throttles import Throttles
-from tallystream.rules.tokens import organiser_token
+from tallystream.access.tokens import organiser_token
 from tallystream.runtime import Clock, Connect, Runtime
 
 __all__ = ["LocalStack", "StartupError", "running_stack"]

@@ -1,1 +1,0 @@
-"""The OpenAPI description. Its schemas come from the types that the handlers use."""

@@ -1,0 +1,1 @@
+"""Calls to AWS, their retries, and the helpers that every store shares."""

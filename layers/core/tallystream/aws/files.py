@@ -1,0 +1,77 @@
+"""The files bucket: photos, archives, and the sorted runs of a recount in progress."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+from botocore.exceptions import ClientError
+
+from tallystream.aws import clients
+from tallystream.runtime import Runtime
+
+# Shorter than the wait before a purge, so that no upload starts after its poll is gone.
+_UPLOAD_SECONDS = 40
+_DOWNLOAD_SECONDS = 300
+
+
+def photos(uid: str) -> str:
+    return f"photos/{uid}/"
+
+
+def archives(uid: str) -> str:
+    return f"archives/{uid}/"
+
+
+def runs(box_id: str) -> str:
+    return f"runs/{box_id}/"
+
+
+def bucket(runtime: Runtime) -> str:
+    return runtime.setting("FILES_BUCKET")
+
+
+def put(runtime: Runtime, key: str, body: bytes | IO[bytes]) -> None:
+    clients.s3(runtime).put_object(Bucket=bucket(runtime), Key=key, Body=body)
+
+
+def get(runtime: Runtime, key: str) -> bytes | None:
+    try:
+        return clients.s3(runtime).get_object(Bucket=bucket(runtime), Key=key)["Body"].read()
+    except ClientError as error:
+        if error.response["Error"]["Code"] == "NoSuchKey":
+            return None
+        raise
+
+
+def lines(runtime: Runtime, key: str) -> Iterator[bytes]:
+    body = clients.s3(runtime).get_object(Bucket=bucket(runtime), Key=key)["Body"]
+    yield from body.iter_lines(chunk_size=65536)
+
+
+def delete_under(runtime: Runtime, prefix: str) -> None:
+    s3, name = clients.s3(runtime), bucket(runtime)
+    while found := s3.list_objects_v2(Bucket=name, Prefix=prefix).get("Contents"):
+        reply = s3.delete_objects(
+            Bucket=name, Delete={"Objects": [{"Key": file["Key"]} for file in found], "Quiet": True}
+        )
+        if errors := reply.get("Errors"):
+            raise RuntimeError(f"Could not delete {errors[0]['Key']}: {errors[0]['Code']}")
+
+
+def upload_form(runtime: Runtime, key: str, content_type: str, most_bytes: int) -> dict[str, Any]:
+    """The `url` and `fields` of a signed form that S3 accepts for this one file."""
+    return clients.s3(runtime).generate_presigned_post(
+        bucket(runtime),
+        key,
+        Fields={"Content-Type": content_type},
+        Conditions=[{"Content-Type": content_type}, ["content-length-range", 1, most_bytes]],
+        ExpiresIn=_UPLOAD_SECONDS,
+    )
+
+
+def download_url(runtime: Runtime, key: str, filename: str) -> str:
+    wanted = {
+        "Bucket": bucket(runtime),
+        "Key": key,
+        "ResponseContentDisposition": f'attachment; filename="{filename}"',
+    }
+    return clients.s3(runtime).generate_presigned_url("get_object", wanted, _DOWNLOAD_SECONDS)

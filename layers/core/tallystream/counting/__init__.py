@@ -1,0 +1,1 @@
+"""The live count: stream records, added to sharded counters exactly once."""

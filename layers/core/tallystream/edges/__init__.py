@@ -1,1 +1,0 @@
-"""Lambda's events in, Lambda's answers out."""

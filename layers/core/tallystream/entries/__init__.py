@@ -1,0 +1,1 @@
+"""The catalog: the entries that a poll's voters choose between."""

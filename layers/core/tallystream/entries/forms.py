@@ -1,0 +1,72 @@
+"""What staff send to add, import or change entries."""
+
+import re
+from typing import Annotated
+
+from msgspec import UNSET, Meta, UnsetType
+
+from tallystream import limits
+from tallystream.errors import Invalid
+from tallystream.forms import Form, Label, NumberPaging, Title
+
+Owner = Annotated[str, Meta(max_length=limits.TITLE_CHARACTERS)]
+Content = Annotated[str, Meta(max_length=limits.CONTENT_CHARACTERS)]
+Photo = Annotated[str, Meta(max_length=limits.PHOTO_ADDRESS_CHARACTERS)]
+
+PHOTO_TYPES = {"image/jpeg": "jpg", "image/png": "png", "image/webp": "webp", "image/gif": "gif"}
+
+# An address has a scheme if a colon comes before any slash.
+_OTHER_SCHEME = re.compile(r"(?!https?:)[^/:]*:", re.IGNORECASE)
+
+
+class NewEntry(Form, frozen=True):
+    title: Title
+    owner: Owner | None = None
+    content: Content | None = None
+    photo: Photo | None = None
+    category: Label | None = None
+    ref: Label | None = None
+
+    def __post_init__(self) -> None:
+        _check_photo(self.photo)
+
+
+class ImportedEntry(NewEntry, frozen=True):
+    import_key: Label | None = None  # recognises a row that has no ref when it comes again
+
+
+class EntryBatch(Form, frozen=True):
+    entries: Annotated[list[ImportedEntry], Meta(min_length=1, max_length=limits.ENTRIES_PER_BATCH)]
+    dry_run: bool = False
+
+
+class EntryPatch(Form, frozen=True):
+    title: Title | UnsetType = UNSET
+    owner: Owner | UnsetType | None = UNSET
+    content: Content | UnsetType | None = UNSET
+    photo: Photo | UnsetType | None = UNSET
+    category: Label | UnsetType | None = UNSET
+    ref: Label | UnsetType | None = UNSET
+    withdrawn: bool | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        _check_photo(self.photo)
+
+
+class PhotoRequest(Form, frozen=True):
+    content_type: Annotated[str, Meta(extra_json_schema={"enum": list(PHOTO_TYPES)})]
+
+    def __post_init__(self) -> None:
+        if self.content_type not in PHOTO_TYPES:
+            message = f"content_type must be one of: {', '.join(PHOTO_TYPES)}."
+            raise Invalid("field_invalid", message, field="content_type")
+
+
+class EntryPaging(NumberPaging, frozen=True):
+    owner: Owner | None = None
+
+
+def _check_photo(photo: str | UnsetType | None) -> None:
+    if isinstance(photo, str) and _OTHER_SCHEME.match(photo):
+        message = "photo must be a path on this site or an http(s) address."
+        raise Invalid("field_invalid", message, field="photo")

@@ -1,0 +1,40 @@
+"""An entry as it is stored."""
+
+from msgspec.structs import replace
+
+from tallystream import limits
+from tallystream.encoding import Record
+from tallystream.entries.forms import EntryPatch, NewEntry
+from tallystream.forms import fields_sent
+
+
+class Entry(Record, frozen=True):
+    """Its long content is kept apart, so that a list does not read it."""
+
+    id: int
+    version: int
+    title: str
+    owner: str | None
+    photo: str | None
+    category: str | None
+    ref: str | None
+    summary: str | None
+    withdrawn: bool = False
+
+
+def created(id: int, form: NewEntry) -> Entry:
+    summary = _summary(form.content)
+    return Entry(id, 1, form.title, form.owner, form.photo, form.category, form.ref, summary)
+
+
+def patched(entry: Entry, patch: EntryPatch) -> Entry:
+    changes = fields_sent(patch)
+    if "content" in changes:
+        changes["summary"] = _summary(changes.pop("content"))
+    return replace(entry, version=entry.version + 1, **changes)
+
+
+def _summary(content: str | None) -> str | None:
+    if content and len(content) > limits.SUMMARY_CHARACTERS:
+        return content[: limits.SUMMARY_CHARACTERS - 1] + "…"
+    return content

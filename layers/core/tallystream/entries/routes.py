@@ -1,0 +1,47 @@
+from tallystream.entries import photos, service
+from tallystream.entries.forms import EntryBatch, EntryPaging, EntryPatch, NewEntry, PhotoRequest
+from tallystream.entries.photos import PhotoUpload
+from tallystream.entries.views import EntryPage, EntryView, Imported, entry_view, listed
+from tallystream.forms import EntryId
+from tallystream.http.requests import Request
+from tallystream.http.routes import Caller, Routes
+from tallystream.limits import CATALOG_EDGE_SECONDS
+from tallystream.permissions import Permission
+from tallystream.versions import Expected
+
+routes = Routes()
+
+
+@routes.add("POST /api/polls/{poll}/entries", Permission.MANAGE_POLL, status=201)
+def add_an_entry(request: Request, form: NewEntry) -> EntryView:
+    return entry_view(service.add(request.runtime, request.by, request.poll_id, form))
+
+
+@routes.add("POST /api/polls/{poll}/imports", Permission.MANAGE_POLL)
+def import_entries(request: Request, form: EntryBatch) -> Imported:
+    return Imported(service.add_batch(request.runtime, request.by, request.poll_id, form))
+
+
+@routes.add("GET /api/polls/{poll}/entries", Caller.ANYONE, cache_seconds=CATALOG_EDGE_SECONDS)
+def list_entries(request: Request, query: EntryPaging) -> EntryPage:
+    entries, last = service.page(request.runtime, request.poll_id, query)
+    return EntryPage([*map(listed, entries)], last)
+
+
+@routes.add("GET /api/polls/{poll}/entries/{id}", Caller.ANYONE, cache_seconds=CATALOG_EDGE_SECONDS)
+def read_an_entry(request: Request, id: EntryId) -> EntryView:
+    return entry_view(service.read(request.runtime, request.poll_id, id))
+
+
+@routes.add("PATCH /api/polls/{poll}/entries/{id}", Permission.MANAGE_POLL)
+def change_an_entry(
+    request: Request, id: EntryId, form: EntryPatch, expected: Expected
+) -> EntryView:
+    return entry_view(
+        service.change(request.runtime, request.by, request.poll_id, id, form, expected)
+    )
+
+
+@routes.add("POST /api/polls/{poll}/photos", Permission.MANAGE_POLL, status=201)
+def start_a_photo_upload(request: Request, form: PhotoRequest) -> PhotoUpload:
+    return photos.start_upload(request.runtime, request.poll_id, form.content_type)

@@ -1,0 +1,131 @@
+"""Reading, adding and editing entries."""
+
+from collections.abc import Sequence
+
+from msgspec import UNSET, Struct
+from msgspec.structs import replace
+
+from tallystream import limits, versions
+from tallystream.entries import model, store
+from tallystream.entries.forms import EntryBatch, EntryPaging, EntryPatch, NewEntry
+from tallystream.entries.model import Entry
+from tallystream.errors import Conflict, Invalid
+from tallystream.forms import fields_sent
+from tallystream.polls import store as polls
+from tallystream.polls.lifecycle import amended
+from tallystream.polls.locking import Edit, edit_poll, outlast_caches
+from tallystream.polls.model import Poll
+from tallystream.runtime import Runtime
+from tallystream.versions import Expected
+
+
+class Placed(Struct, frozen=True):
+    id: int
+    created: bool
+
+
+class FullEntry(Struct, frozen=True):
+    entry: Entry
+    content: str | None
+
+
+def page(runtime: Runtime, poll_id: str, query: EntryPaging) -> tuple[list[Entry], str | None]:
+    return store.page(runtime, polls.require(runtime, poll_id), query.cursor, query.owner)
+
+
+def read(runtime: Runtime, poll_id: str, id: int) -> FullEntry:
+    poll = polls.require(runtime, poll_id)
+    # In this order the content is never older than the version, so If-Match stays safe.
+    entry = store.require(runtime, poll, id)
+    return FullEntry(entry, store.content(runtime, poll, entry))
+
+
+def add(runtime: Runtime, by: str, poll_id: str, form: NewEntry) -> FullEntry:
+    (placed,) = edit_poll(runtime, poll_id, by, lambda edit, poll: _add(edit, poll, [form]))
+    if not placed.created:
+        raise _ref_taken(placed.id)
+    return FullEntry(model.created(placed.id, form), form.content)
+
+
+def add_batch(runtime: Runtime, by: str, poll_id: str, batch: EntryBatch) -> list[Placed]:
+    """All or nothing. Entries whose ref or import key is known already are left as they are."""
+    if batch.dry_run:
+        return _add(Edit(runtime, by), polls.require(runtime, poll_id), batch.entries)
+    return edit_poll(runtime, poll_id, by, lambda edit, poll: _add(edit, poll, batch.entries))
+
+
+def change(
+    runtime: Runtime, by: str, poll_id: str, id: int, patch: EntryPatch, expected: Expected
+) -> FullEntry:
+    def plan(edit: Edit, poll: Poll) -> FullEntry:
+        before = store.require(runtime, poll, id)
+        after = model.patched(before, patch)
+        versions.check(expected, before.version, "entry")
+        store.save(edit, poll, after)
+        _move_ref(edit, poll, before, after)
+        if patch.content is UNSET:
+            content = store.content(runtime, poll, before)
+        else:
+            content = patch.content
+            store.save_content(edit, poll, id, content)
+        action, poll = "entry.changed", replace(poll, entries_version=poll.entries_version + 1)
+        if after.withdrawn != before.withdrawn:
+            action = "entry.withdrawn" if after.withdrawn else "entry.restored"
+            poll = amended(poll, "entries cannot be withdrawn or restored")
+            poll = replace(poll, withdrawn=poll.withdrawn ^ {id})
+        detail = {"entry": id, "entry_version": after.version, "fields": list(fields_sent(patch))}
+        if after.title != before.title:
+            detail |= {"old_title": before.title, "title": after.title}
+        edit.save(poll, action, **detail)
+        return FullEntry(after, content)
+
+    changed = edit_poll(runtime, poll_id, by, plan)
+    if patch.withdrawn is True:
+        outlast_caches(runtime)
+    return changed
+
+
+def _add(edit: Edit, poll: Poll, forms: Sequence[NewEntry]) -> list[Placed]:
+    claims = [store.claim_of(form) for form in forms]
+    named = [claim for claim in claims if claim]
+    if len(set(named)) < len(named):
+        raise Invalid("field_invalid", "entries repeats a ref or an import_key.", field="entries")
+    held = store.claimed(edit.runtime, poll, named)
+    placed: list[Placed] = []
+    id = poll.entry_count
+    for form, claim in zip(forms, claims, strict=True):
+        if claim in held:
+            placed.append(Placed(held[claim], created=False))
+            continue
+        id += 1
+        placed.append(Placed(id, created=True))
+        store.save(edit, poll, model.created(id, form))
+        if form.content:
+            store.save_content(edit, poll, id, form.content)
+        if claim:
+            store.save_claim(edit, poll, claim, id)
+    if id == poll.entry_count:
+        return placed
+    if poll.state(edit.runtime.now()) in ("closed", "final"):
+        raise Conflict("poll_closed", "This poll is closed, and takes no new entries.")
+    if id > limits.ENTRIES_PER_POLL:
+        raise Invalid("limit_reached", f"A poll holds at most {limits.ENTRIES_PER_POLL} entries.")
+    after = replace(poll, entry_count=id, entries_version=poll.entries_version + 1)
+    edit.save(after, "entries.added", first=poll.entry_count + 1, last=id)
+    return placed
+
+
+def _move_ref(edit: Edit, poll: Poll, before: Entry, after: Entry) -> None:
+    if after.ref == before.ref:
+        return
+    if before.ref:
+        store.save_claim(edit, poll, store.ref_claim(before.ref), None)
+    if after.ref:
+        claim = store.ref_claim(after.ref)
+        if holder := store.claimed(edit.runtime, poll, [claim]).get(claim):
+            raise _ref_taken(holder)
+        store.save_claim(edit, poll, claim, after.id)
+
+
+def _ref_taken(holder: int) -> Conflict:
+    return Conflict("ref_taken", f"ref is taken by entry {holder}.", field="ref", entry=holder)

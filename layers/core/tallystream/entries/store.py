@@ -1,0 +1,98 @@
+"""Entries, their long content, and the claims that keep a ref or an imported row unique.
+
+The writes have no conditions of their own: they commit under the poll's revision.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+from tallystream.aws import dynamo, keys, listings
+from tallystream.aws.dynamo import VOTING, Item, Transaction
+from tallystream.entries.forms import ImportedEntry, NewEntry
+from tallystream.entries.model import Entry
+from tallystream.errors import NotFound
+from tallystream.polls.model import Poll
+from tallystream.runtime import Runtime
+
+_PAGE_ENTRIES = 1000
+_OWNER_PAGE_ENTRIES = 100
+
+
+def require(runtime: Runtime, poll: Poll, id: int) -> Entry:
+    item = dynamo.get(runtime, VOTING, _key(keys.entries(poll.uid), id))
+    if not item:
+        raise NotFound("entry_not_found", f"This poll has no entry {id}.")
+    return dynamo.from_document(item, Entry)
+
+
+def content(runtime: Runtime, poll: Poll, entry: Entry) -> str | None:
+    if not entry.summary:
+        return entry.summary
+    item = dynamo.get(runtime, VOTING, _key(keys.contents(poll.uid), entry.id))
+    return item["content"]["S"] if item else None
+
+
+def page(
+    runtime: Runtime, poll: Poll, after: str | None, owner: str | None
+) -> tuple[list[Entry], str | None]:
+    if owner:
+        items, last = listings.page(runtime, _listing(poll, owner), after, _OWNER_PAGE_ENTRIES)
+    else:
+        pk = keys.entries(poll.uid)
+        items, last = dynamo.query_page(runtime, VOTING, pk, after, Limit=_PAGE_ENTRIES)
+    return [dynamo.from_document(item, Entry) for item in items], last
+
+
+def every(runtime: Runtime, poll: Poll) -> Iterator[Entry]:
+    for item in dynamo.query(runtime, VOTING, keys.entries(poll.uid)):
+        yield dynamo.from_document(item, Entry)
+
+
+def ref_claim(ref: str) -> str:
+    return f"ref:{ref}"
+
+
+def claim_of(form: NewEntry) -> str | None:
+    if form.ref:
+        return ref_claim(form.ref)
+    if isinstance(form, ImportedEntry) and form.import_key:
+        return f"row:{form.import_key}"
+    return None
+
+
+def claimed(runtime: Runtime, poll: Poll, claims: Iterable[str]) -> dict[str, int]:
+    """The entry that holds each claim, for those that are held."""
+    wanted = [dynamo.key(keys.claims(poll.uid), claim) for claim in sorted(set(claims))]
+    return {i["sk"]["S"]: int(i["entry"]["N"]) for i in dynamo.get_many(runtime, VOTING, wanted)}
+
+
+def save(transaction: Transaction, poll: Poll, entry: Entry) -> None:
+    item = _key(keys.entries(poll.uid), entry.id) | dynamo.document(entry)
+    if entry.owner:
+        item |= listings.attributes(_listing(poll, entry.owner), item["sk"]["S"])
+    transaction.put(VOTING, item)
+
+
+def save_content(transaction: Transaction, poll: Poll, id: int, content: str | None) -> None:
+    key = _key(keys.contents(poll.uid), id)
+    if not content:
+        transaction.delete(VOTING, key)
+    else:
+        transaction.put(VOTING, key | {"content": {"S": content}})
+
+
+def save_claim(transaction: Transaction, poll: Poll, claim: str, id: int | None) -> None:
+    key = dynamo.key(keys.claims(poll.uid), claim)
+    if id is None:
+        transaction.delete(VOTING, key)
+    else:
+        transaction.put(VOTING, key | {"entry": dynamo.number(id)})
+
+
+def _key(pk: str, id: int) -> Item:
+    return dynamo.key(pk, f"{id:04}")
+
+
+def _listing(poll: Poll, owner: str) -> str:
+    # Hashed, because an owner's name can be longer than a key.
+    return f"OWNER#{poll.uid}#{hashlib.sha256(owner.encode()).hexdigest()[:32]}"

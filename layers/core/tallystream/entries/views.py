@@ -1,0 +1,40 @@
+"""What the API shows of an entry. Fields are listed, so that a private one stays private."""
+
+from msgspec import Struct
+
+from tallystream.entries.model import Entry
+from tallystream.entries.service import FullEntry, Placed
+from tallystream.forms import copied
+
+
+class ListedEntry(Struct):
+    id: int
+    version: int
+    title: str
+    owner: str | None
+    photo: str | None
+    category: str | None
+    ref: str | None
+    summary: str | None
+    withdrawn: bool
+
+
+class EntryView(ListedEntry):
+    content: str | None
+
+
+class EntryPage(Struct):
+    entries: list[ListedEntry]
+    next: str | None
+
+
+class Imported(Struct):
+    entries: list[Placed]
+
+
+def listed(entry: Entry) -> ListedEntry:
+    return ListedEntry(**copied(entry, ListedEntry))
+
+
+def entry_view(full: FullEntry) -> EntryView:
+    return EntryView(**copied(full.entry, ListedEntry), content=full.content)

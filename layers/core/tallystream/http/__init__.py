@@ -1,0 +1,1 @@
+"""Declaring routes, serving them with Powertools' resolver, and describing them."""

@@ -1,0 +1,83 @@
+"""One HTTP request, and the reading of its parts."""
+
+import base64
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
+
+from tallystream.errors import TooLarge, Unauthenticated
+from tallystream.http.parsing import not_json
+from tallystream.permissions import PUBLIC, Principal
+from tallystream.runtime import Runtime
+from tallystream.versions import Expected
+
+_ENTITY_TAG = re.compile(r'\s*(?:W/)?"?([0-9]{1,15})"?\s*')
+_MOST_TAGS = 20
+_ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?![.0]*[1-9]))", re.IGNORECASE)
+
+# Says whose token a request carries, or refuses it.
+Gate = Callable[["Request"], Principal]
+
+
+class Request:
+    def __init__(
+        self, runtime: Runtime, event: APIGatewayProxyEventV2, id: str, gate: Gate | None
+    ) -> None:
+        self.runtime = runtime
+        self.event = event
+        self.id = id
+        self.headers: dict[str, str] = event.get("headers") or {}
+        self.path: dict[str, str] = {}  # filled in once a route has matched
+        self._gate = gate
+
+    @property
+    def poll_id(self) -> str:
+        return self.path["poll"]
+
+    @property
+    def is_anonymous(self) -> bool:
+        return not self.headers.get("authorization")
+
+    @property
+    def token(self) -> str:
+        scheme, _, token = self.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not token.strip():
+            raise Unauthenticated(
+                "token_missing", "Send a token, as Authorization: Bearer <token>."
+            )
+        return token.strip()
+
+    @cached_property
+    def principal(self) -> Principal:
+        return self._gate(self) if self._gate and not self.is_anonymous else PUBLIC
+
+    @property
+    def by(self) -> str:
+        """Who the history names for this request."""
+        return self.principal.name
+
+    @property
+    def accepts_gzip(self) -> bool:
+        return bool(_ACCEPTS_GZIP.search(self.headers.get("accept-encoding", "")))
+
+    @property
+    def expected_version(self) -> Expected:
+        header = self.headers.get("if-match", "").strip()
+        if not header:
+            return None
+        if header == "*":
+            return "*"
+        tags = map(_ENTITY_TAG.fullmatch, header.split(",")[:_MOST_TAGS])
+        return frozenset(int(tag[1]) for tag in tags if tag)
+
+    def body(self, most_bytes: int) -> bytes:
+        text = self.event.body or ""
+        try:
+            body = base64.b64decode(text) if self.event.is_base64_encoded else text.encode()
+        except ValueError as error:
+            raise not_json(error) from None
+        if len(body) > most_bytes:
+            raise TooLarge("body_too_large", f"The body is larger than {most_bytes} bytes.")
+        return body

@@ -1,0 +1,1 @@
+"""How a question is voted on and decided. Nothing here does I/O or reads a clock."""

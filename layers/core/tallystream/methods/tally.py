@@ -1,0 +1,79 @@
+"""Sums of ballots, and the ranking that follows from them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from tallystream.methods import picks as spelling
+from tallystream.methods.picks import Picks
+
+
+class Tally(Struct):
+    """A count, or a change to one: any figure may be negative."""
+
+    ballots: int = 0
+    votes: dict[int, int] = {}
+    points: dict[int, int] = {}
+
+    @classmethod
+    def of(cls, copies_by_picks: Mapping[Picks, int]) -> "Tally":
+        tally = cls()
+        for picks, copies in copies_by_picks.items():
+            tally.add(picks, copies)
+        return tally
+
+    def add(self, picks: Picks, copies: int) -> None:
+        if picks and copies:
+            self.ballots += copies
+            for entry, points in spelling.read(picks):
+                self.add_to_entry(entry, copies, points * copies)
+
+    def add_to_entry(self, entry: int, votes: int, points: int) -> None:
+        self.votes[entry] = self.votes.get(entry, 0) + votes
+        self.points[entry] = self.points.get(entry, 0) + points
+
+    def add_tally(self, other: "Tally", sign: int = 1) -> None:
+        self.ballots += sign * other.ballots
+        for entry, votes in other.votes.items():
+            self.add_to_entry(entry, sign * votes, sign * other.points[entry])
+
+    def minus(self, other: "Tally") -> "Tally":
+        """The difference, without the entries on which the two agree."""
+        gap = Tally(self.ballots, dict(self.votes), dict(self.points))
+        gap.add_tally(other, -1)
+        for entry in [e for e in gap.votes if not gap.votes[e] and not gap.points[e]]:
+            del gap.votes[entry], gap.points[entry]
+        return gap
+
+    def __bool__(self) -> bool:
+        return bool(self.ballots or any(self.votes.values()) or any(self.points.values()))
+
+
+class Standing(Struct, frozen=True):
+    id: int
+    votes: int
+    points: int
+    rank: int
+
+
+class Results(Struct, frozen=True):
+    final: bool
+    ballots: int
+    entries: list[Standing]
+
+    def tied_ranks(self) -> set[int]:
+        sharing = Counter(standing.rank for standing in self.entries)
+        return {rank for rank, entries in sharing.items() if entries > 1}
+
+
+def ranked(tally: Tally, entry_ids: Iterable[int], *, final: bool) -> Results:
+    """Most points first, then by id. Ties rank 1, 1, 3."""
+    # A sum of counter shards is no snapshot, and can dip below zero for a moment.
+    points = {entry: max(0, tally.points.get(entry, 0)) for entry in entry_ids}
+    first_place_with: dict[int, int] = {}
+    standings = []
+    for place, entry in enumerate(sorted(points, key=lambda id: (-points[id], id)), start=1):
+        rank = first_place_with.setdefault(points[entry], place)
+        standings.append(Standing(entry, max(0, tally.votes.get(entry, 0)), points[entry], rank))
+    return Results(final, max(0, tally.ballots), standings)

@@ -1,0 +1,38 @@
+"""What an organiser sends to make, change or clear a poll."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import UNSET, Meta, UnsetType
+
+from tallystream import limits
+from tallystream.forms import Form, Id, Title, patch_of
+from tallystream.methods.rules import Rule, Single
+from tallystream.polls.model import Access, Settings, Visibility
+
+Moment = Annotated[datetime, Meta(tz=True)]
+
+
+class NewPoll(Settings, frozen=True):
+    id: Id
+    title: Title
+    rule: Rule = Single()
+    access: Access = "code"
+    results: Visibility = "after_close"
+    opens_at: Moment | None = None
+    closes_at: Moment | None = None
+    lanes: Annotated[int, Meta(ge=1, le=limits.LANES_PER_POLL)] = 16
+
+
+class PollPatch(patch_of(Settings), frozen=True):  # type: ignore[misc,call-arg]
+    title: Title | UnsetType = UNSET
+    rule: Rule | UnsetType = UNSET
+    access: Access | UnsetType = UNSET
+    results: Visibility | UnsetType = UNSET
+    opens_at: Moment | UnsetType | None = UNSET
+    closes_at: Moment | UnsetType | None = UNSET
+
+
+class Clearing(Form, frozen=True):
+    confirm: str
+    opens_at: Moment | None = None  # for the real vote

@@ -1,0 +1,32 @@
+"""What was done to a poll. A line is written in the same transaction as the act."""
+
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from tallystream.aws import dynamo, keys
+from tallystream.aws.dynamo import VOTING, Transaction
+from tallystream.polls.model import Poll
+from tallystream.runtime import Runtime
+
+_PAGE_LINES = 500
+
+
+class Line(Struct, frozen=True):
+    at: datetime
+    by: str
+    action: str
+    version: int
+    detail: dict[str, Any]
+
+
+def add(transaction: Transaction, poll: Poll, line: Line) -> None:
+    key = dynamo.key(keys.history(poll.uid), f"{poll.revision:010}")
+    transaction.put(VOTING, key | dynamo.document(line))
+
+
+def page(runtime: Runtime, poll: Poll, after: str | None) -> tuple[list[Line], str | None]:
+    pk = keys.history(poll.uid)
+    items, last = dynamo.query_page(runtime, VOTING, pk, after, Limit=_PAGE_LINES)
+    return [dynamo.from_document(item, Line) for item in items], last

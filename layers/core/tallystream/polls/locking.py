@@ -1,0 +1,56 @@
+"""Optimistic locking: each change to a poll or its catalog reads it, plans, and commits only if
+the poll's revision has not moved. Otherwise it is planned again."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from tallystream import limits
+from tallystream.aws.calls import ConditionFailed, attempts
+from tallystream.aws.dynamo import Transaction
+from tallystream.errors import Unavailable
+from tallystream.polls import history, store
+from tallystream.polls.model import Poll, Tombstone
+from tallystream.runtime import Runtime
+
+T = TypeVar("T")
+
+
+class Edit(Transaction):
+    """One attempt at a change. Its other writes need no conditions: `save` guards them all."""
+
+    def __init__(self, runtime: Runtime, by: str) -> None:
+        super().__init__(runtime)
+        self._by = by
+
+    def save(self, poll: Poll | Tombstone, action: str | None = None, /, **detail: object) -> None:
+        """Stores the poll, and notes the action in its history."""
+        poll = replace(poll, revision=poll.revision + 1)
+        store.save(self, poll)
+        if action and isinstance(poll, Poll):
+            line = history.Line(self.runtime.now(), self._by, action, poll.version, detail)
+            history.add(self, poll, line)
+
+
+def edit_poll(runtime: Runtime, poll_id: str, by: str, plan: Callable[[Edit, Poll], T]) -> T:
+    return commit(runtime, by, lambda edit: plan(edit, store.require(runtime, poll_id)))
+
+
+def commit(runtime: Runtime, by: str, plan: Callable[[Edit], T]) -> T:
+    for _ in attempts(runtime):
+        edit = Edit(runtime, by)
+        answer = plan(edit)
+        try:
+            edit.commit()
+        except ConditionFailed as failure:
+            if failure.maybe_applied:
+                raise Unavailable("The change may or may not have been stored.") from failure
+        else:
+            break
+    return answer
+
+
+def outlast_caches(runtime: Runtime) -> None:
+    """For a change that takes something away: once it is answered, no instance still allows it."""
+    runtime.clock.sleep(limits.POLL_CACHE_SECONDS)

@@ -1,0 +1,65 @@
+"""Orders to remove what a deleted poll or a cleared rehearsal left behind, and the removal."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+
+from tallystream.aws import dynamo, files, keys
+from tallystream.aws.dynamo import TALLY, VOTING, Transaction
+from tallystream.encoding import Record
+from tallystream.polls.model import Box
+from tallystream.runtime import Runtime
+
+_KEYS_BETWEEN_HEARTBEATS = 500
+
+
+class Purge(Record, frozen=True):
+    ordered_at: datetime
+    box: Box
+    poll_uid: str | None  # set if the poll goes too
+
+
+def order(transaction: Transaction, purge: Purge) -> None:
+    transaction.put(VOTING, _key(purge) | dynamo.document(purge))
+
+
+def complete(transaction: Transaction, purge: Purge) -> None:
+    transaction.delete(VOTING, _key(purge))
+
+
+def pending(runtime: Runtime) -> list[Purge]:
+    return [dynamo.from_document(i, Purge) for i in dynamo.query(runtime, VOTING, keys.PURGES)]
+
+
+def remove(runtime: Runtime, purge: Purge, heartbeat: Callable[[], None]) -> None:
+    """Needs no note of progress: a second run finds only what is left."""
+    files.delete_under(runtime, files.runs(purge.box.id))
+    if purge.poll_uid:
+        files.delete_under(runtime, files.photos(purge.poll_uid))
+        files.delete_under(runtime, files.archives(purge.poll_uid))
+    for table, pk in _partitions(purge):
+        heartbeat()
+        found = dynamo.query(runtime, table, pk, ProjectionExpression="pk, sk")
+        for batch in dynamo.batches(found, _KEYS_BETWEEN_HEARTBEATS):
+            dynamo.delete_many(runtime, table, batch)
+            heartbeat()
+
+
+def _partitions(purge: Purge) -> Iterator[tuple[str, str]]:
+    box = purge.box
+    for lane in range(box.lanes):
+        yield VOTING, keys.lane(box, lane)
+    yield VOTING, keys.final_result(box.id)
+    if purge.poll_uid:
+        for partition in (keys.entries, keys.contents, keys.claims, keys.history):
+            yield VOTING, partition(purge.poll_uid)
+        for lane in range(box.lanes):
+            yield VOTING, keys.revocations(purge.poll_uid, lane)
+    yield TALLY, keys.turnout(box.id)
+    for lane in range(box.lanes):
+        yield TALLY, keys.ledger(box.id, lane)
+    for pk in keys.counter_shards(box):
+        yield TALLY, pk
+
+
+def _key(purge: Purge) -> dynamo.Item:
+    return dynamo.key(keys.PURGES, purge.box.id)

@@ -1,0 +1,55 @@
+from tallystream import limits
+from tallystream.forms import NumberPaging, Paging
+from tallystream.http.requests import Request
+from tallystream.http.routes import Caller, Routes
+from tallystream.permissions import Permission
+from tallystream.polls import service
+from tallystream.polls.forms import Clearing, NewPoll, PollPatch
+from tallystream.polls.views import HistoryPage, PollPage, PollView, poll_view
+from tallystream.versions import Expected
+
+routes = Routes()
+
+
+@routes.add("POST /api/polls", Permission.MANAGE_STACK, status=201)
+def create_a_poll(request: Request, form: NewPoll) -> PollView:
+    return poll_view(service.create(request.runtime, request.by, form), request.runtime.now())
+
+
+@routes.add("GET /api/polls", Permission.MANAGE_STACK)
+def list_polls(request: Request, query: Paging) -> PollPage:
+    polls, last = service.page(request.runtime, query.cursor)
+    return PollPage([poll_view(poll, request.runtime.now()) for poll in polls], last)
+
+
+@routes.add("GET /api/polls/{poll}", Caller.ANYONE, cache_seconds=limits.CATALOG_EDGE_SECONDS)
+def read_a_poll(request: Request) -> PollView:
+    return poll_view(service.read(request.runtime, request.poll_id), request.runtime.now())
+
+
+@routes.add("PATCH /api/polls/{poll}", Permission.MANAGE_POLL)
+def change_a_poll(request: Request, form: PollPatch, expected: Expected) -> PollView:
+    poll = service.change(request.runtime, request.by, request.poll_id, form, expected)
+    return poll_view(poll, request.runtime.now())
+
+
+@routes.add("DELETE /api/polls/{poll}", Permission.MANAGE_POLL)
+def delete_a_poll(request: Request, expected: Expected) -> None:
+    service.delete(request.runtime, request.by, request.poll_id, expected)
+
+
+@routes.add("POST /api/polls/{poll}/close", Permission.MANAGE_POLL)
+def close_a_poll(request: Request) -> PollView:
+    poll = service.close(request.runtime, request.by, request.poll_id)
+    return poll_view(poll, request.runtime.now())
+
+
+@routes.add("POST /api/polls/{poll}/clear", Permission.MANAGE_POLL)
+def clear_a_rehearsal(request: Request, form: Clearing, expected: Expected) -> PollView:
+    poll = service.clear(request.runtime, request.by, request.poll_id, form, expected)
+    return poll_view(poll, request.runtime.now())
+
+
+@routes.add("GET /api/polls/{poll}/history", Permission.AUDIT)
+def read_the_history(request: Request, query: NumberPaging) -> HistoryPage:
+    return HistoryPage(*service.history_page(request.runtime, request.poll_id, query.cursor))

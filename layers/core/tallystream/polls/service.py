@@ -1,0 +1,124 @@
+"""A poll's life in an organiser's hands: create, change, close, clear, delete."""
+
+from tallystream import versions
+from tallystream.errors import Conflict
+from tallystream.forms import fields_sent
+from tallystream.polls import history, lifecycle, purges, store
+from tallystream.polls.forms import Clearing, NewPoll, PollPatch
+from tallystream.polls.locking import Edit, commit, edit_poll, outlast_caches
+from tallystream.polls.model import Box, Poll, Tombstone
+from tallystream.runtime import CONNECT_TIMEOUT_SECONDS, Runtime
+from tallystream.versions import Expected
+
+_ORDER_SENT_WITHIN_SECONDS = 1
+
+
+def read(runtime: Runtime, poll_id: str) -> Poll:
+    return store.require(runtime, poll_id)
+
+
+def page(runtime: Runtime, after: str | None) -> tuple[list[Poll], str | None]:
+    return store.page(runtime, after)
+
+
+def history_page(
+    runtime: Runtime, poll_id: str, after: str | None
+) -> tuple[list[history.Line], str | None]:
+    return history.page(runtime, store.require(runtime, poll_id), after)
+
+
+def create(runtime: Runtime, by: str, form: NewPoll) -> Poll:
+    def plan(edit: Edit) -> Poll:
+        before = store.read(runtime, form.id)
+        if isinstance(before, Poll):
+            raise Conflict("id_taken", f"The id {form.id!r} is taken.", field="id")
+        poll = lifecycle.created(
+            form,
+            before,
+            runtime.now(),
+            uid=runtime.new_id(),
+            box_id=runtime.new_id(),
+            secret=runtime.random.randbytes(32),
+        )
+        edit.save(poll, "poll.created")
+        return poll
+
+    return commit(runtime, by, plan)
+
+
+def change(runtime: Runtime, by: str, poll_id: str, patch: PollPatch, expected: Expected) -> Poll:
+    def plan(edit: Edit, poll: Poll) -> tuple[Poll, Poll]:
+        sent = fields_sent(patch)
+        versions.check(expected, poll.version, "poll")
+        after = lifecycle.patched(poll, patch, runtime.now())
+        edit.save(after, "poll.changed", **{name: getattr(after, name) for name in sent})
+        return poll, after
+
+    before, after = edit_poll(runtime, poll_id, by, plan)
+    if before.results_public and not after.results_public:
+        outlast_caches(runtime)
+    return after
+
+
+def close(runtime: Runtime, by: str, poll_id: str, expected: Expected = "*") -> Poll:
+    """Returns once no instance takes ballots any more."""
+
+    def plan(edit: Edit, poll: Poll) -> Poll:
+        versions.check(expected, poll.version, "poll")
+        after = lifecycle.closed(poll, runtime.now())
+        if after is not poll:
+            edit.save(after, "poll.closed", closes_at=after.closes_at)
+        return after
+
+    poll = edit_poll(runtime, poll_id, by, plan)
+    if poll.certified_at:
+        return poll
+    # Even if it was closed already: an earlier, slow request may have done that just now.
+    outlast_caches(runtime)
+    while poll.closes_at and (left := (poll.closes_at - runtime.now()).total_seconds()) > 0:
+        runtime.clock.sleep(max(left, 0.001))
+    return poll
+
+
+def clear(runtime: Runtime, by: str, poll_id: str, form: Clearing, expected: Expected) -> Poll:
+    """Throws away a rehearsal's ballots and result, and opens the poll again."""
+    now = runtime.now()
+    # A trial, so that a bad form is refused before the close has written anything.
+    lifecycle.cleared(lifecycle.closed(store.require(runtime, poll_id), now), form, "", now)
+    # Closing first means that no instance accepts a ballot into the box that is being thrown away.
+    closed = close(runtime, by, poll_id, expected)
+
+    def plan(edit: Edit, poll: Poll) -> Poll:
+        if poll.box != closed.box:
+            return poll  # another request has just cleared it
+        after = lifecycle.cleared(poll, form, runtime.new_id(), runtime.now())
+        edit.save(after, "ballots.cleared")
+        _order_purge(edit, poll.box, poll_uid=None)
+        return after
+
+    cleared = edit_poll(runtime, poll_id, by, plan)
+    outlast_caches(runtime)
+    return cleared
+
+
+def delete(runtime: Runtime, by: str, poll_id: str, expected: Expected) -> None:
+    def plan(edit: Edit, poll: Poll) -> None:
+        versions.check(expected, poll.version, "poll")
+        if poll.state(runtime.now()) == "open" and store.holds_ballots(runtime, poll.box):
+            raise Conflict("poll_has_ballots", "This poll is open and has ballots. Close it first.")
+        edit.save(Tombstone(poll.id, poll.version + 1, poll.revision))
+        _order_purge(edit, poll.box, poll.uid)
+
+    edit_poll(runtime, poll_id, by, plan)
+    outlast_caches(runtime)
+
+
+def _order_purge(edit: Edit, box: Box, poll_uid: str | None) -> None:
+    """Also shortens the request's time, so that the order lands soon after its stamp or not at all.
+
+    The steward's wait runs from the stamp, and must outlast a count that began before the landing.
+    """
+    runtime = edit.runtime
+    spare_seconds = min(runtime.spare_seconds(), _ORDER_SENT_WITHIN_SECONDS)
+    runtime.allow(spare_seconds + CONNECT_TIMEOUT_SECONDS + runtime.call_timeout_seconds)
+    purges.order(edit, purges.Purge(runtime.now(), box, poll_uid))

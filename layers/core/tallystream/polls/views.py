@@ -1,0 +1,59 @@
+"""What the API shows of a poll. Fields are listed one by one, so that no secret slips out."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from tallystream.forms import copied
+from tallystream.methods.rules import Rule
+from tallystream.polls.history import Line
+from tallystream.polls.model import Access, Poll, Settings, State, Visibility
+
+
+class PollView(Settings, frozen=True):
+    id: str
+    title: str
+    rule: Rule
+    access: Access
+    results: Visibility
+    results_public: bool
+    opens_at: datetime
+    closes_at: datetime | None
+    certified_at: datetime | None
+    state: State
+    lanes: int
+    entry_count: int
+    entries_version: int
+    codes_issued: int
+    version: int
+
+
+class PollPage(Struct):
+    polls: list[PollView]
+    next: str | None
+
+
+class HistoryPage(Struct):
+    history: list[Line]
+    next: str | None
+
+
+def poll_view(poll: Poll, now: datetime) -> PollView:
+    return PollView(
+        id=poll.id,
+        title=poll.title,
+        rule=poll.rule,
+        access=poll.access,
+        results=poll.results,
+        results_public=poll.results_public,
+        opens_at=poll.opens_at,
+        closes_at=poll.closes_at,
+        certified_at=poll.certified_at,
+        state=poll.state(now),
+        lanes=poll.box.lanes,
+        entry_count=poll.entry_count,
+        entries_version=poll.entries_version,
+        codes_issued=poll.codes_issued,
+        version=poll.version,
+        **copied(poll, Settings),
+    )

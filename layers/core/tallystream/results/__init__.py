@@ -1,0 +1,1 @@
+"""Live and final results, and the recount, archive and export behind them."""

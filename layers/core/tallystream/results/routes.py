@@ -1,0 +1,82 @@
+import gzip
+from typing import Literal
+
+from msgspec import Struct
+
+from tallystream import limits
+from tallystream.errors import Conflict
+from tallystream.forms import NumberPaging, Paging, Query
+from tallystream.http.requests import Request
+from tallystream.http.responses import HttpResponse, respond
+from tallystream.http.routes import Caller, Routes
+from tallystream.limits import RESULTS_CACHE_SECONDS
+from tallystream.methods.tally import Results
+from tallystream.permissions import Permission
+from tallystream.polls.views import PollView, poll_view
+from tallystream.results import downloads, exports, recount
+from tallystream.results.downloads import ArchiveLink
+from tallystream.results.recount import RecountPage
+from tallystream.results.service import Viewing
+from tallystream.results.turnout import Sample
+
+crowd_routes, audit_routes = Routes(), Routes()
+
+_FILE_TYPES = {"csv": "text/csv; charset=utf-8", "json": "application/json"}
+
+
+class ExportQuery(Query, frozen=True):
+    format: Literal["csv", "json"] = "json"
+
+
+class TurnoutView(Struct):
+    poll: PollView
+    ballots: int
+    series: list[Sample]
+    next: str | None
+
+
+@crowd_routes.add(
+    "GET /api/polls/{poll}/results", Caller.VIEWER, cache_seconds=RESULTS_CACHE_SECONDS
+)
+def read_results(request: Request) -> Results:
+    return request.runtime.kept(Viewing).results(request.poll_id, request.principal)
+
+
+@crowd_routes.add(
+    "GET /api/polls/{poll}/turnout", Caller.ANYONE, cache_seconds=RESULTS_CACHE_SECONDS
+)
+def read_turnout(request: Request, query: NumberPaging) -> TurnoutView:
+    seen = request.runtime.kept(Viewing).turnout(request.poll_id, query.cursor)
+    poll = poll_view(seen.poll, request.runtime.now())
+    return TurnoutView(poll, seen.ballots, seen.series, seen.earlier)
+
+
+@audit_routes.add("GET /api/polls/{poll}/recount", Permission.AUDIT)
+def recount_ballots(request: Request, query: Paging) -> RecountPage:
+    return recount.page(request.runtime, request.poll_id, query.cursor)
+
+
+@audit_routes.add("GET /api/polls/{poll}/archive", Permission.AUDIT)
+def find_the_archive(request: Request) -> ArchiveLink:
+    return downloads.archive_link(request.runtime, request.poll_id)
+
+
+@audit_routes.add("GET /api/polls/{poll}/export", Permission.AUDIT, file_answer=exports.Export)
+def export_results(request: Request, query: ExportQuery) -> HttpResponse:
+    export = exports.export(request.runtime, request.poll_id)
+    body = export.as_file(query.format)
+    headers = {
+        "content-type": _FILE_TYPES[query.format],
+        "content-disposition": f'attachment; filename="{export.poll}-results.{query.format}"',
+    }
+    if len(body) > limits.ANSWER_BYTES and request.accepts_gzip:
+        body, headers["content-encoding"] = gzip.compress(body, 6), "gzip"
+    if len(body) > limits.ANSWER_BYTES:
+        remedy = (
+            "read results and entries apart"
+            if request.accepts_gzip
+            else "send Accept-Encoding: gzip"
+        )
+        message = f"This poll's export is too large for one answer: {remedy}."
+        raise Conflict("export_too_large", message)
+    return respond(body, headers=headers)

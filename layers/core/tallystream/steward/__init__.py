@@ -1,0 +1,1 @@
+"""The scheduled work: turnout samples, final results, events and purges."""

@@ -1,1 +1,0 @@
-"""Every key, expression and AWS call. docs/storage.md describes the stored format."""

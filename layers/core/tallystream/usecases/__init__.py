@@ -1,1 +1,0 @@
-"""What voters, organisers and the background functions do, as rules applied to storage."""

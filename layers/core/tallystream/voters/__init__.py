@@ -1,0 +1,1 @@
+"""What staff do about voters: issue codes, see who has voted, and void ballots."""
