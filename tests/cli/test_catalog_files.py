@@ -67,6 +67,7 @@ SAME_CATALOG = {
     "quoted.csv": as_csv(quoting=csv.QUOTE_ALL),
     "old-mac.csv": as_csv(lineterminator="\n").replace("\n", "\r"),
     "decomposed.csv": unicodedata.normalize("NFD", as_csv()),
+    "pasted.csv": as_csv().replace("Night buses", "Night\xa0buses"),
     "fenced.csv": f"```csv\n{as_csv()}```\n",
     "sep-line.csv": "sep=;\n" + as_csv(delimiter=";"),
     "caption.csv": '"Best of" 2027, final list\n\nTitle:,Awards\n\n' + as_csv(),

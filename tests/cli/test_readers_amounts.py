@@ -30,6 +30,7 @@ from tally.tables.layout import Number
         ("0.125", "0.125"),
         ("1234,567", "1234.567"),
         ("0", "0"),
+        ("1.250050E+04", "12500.5"),
     ],
 )
 def test_an_amount_reads_as_it_was_meant(typed, amount):
@@ -46,10 +47,11 @@ def test_an_amount_reads_as_it_was_meant(typed, amount):
         ("12k", "in full"),
         ("1,2 mln", "in full"),
         ("$12k", "in full"),
+        ("1.25E+04", "rounded"),
         ("50%", "in full"),
         ("-5", "negative"),
         ("(500)", "negative"),
-        *((text, "not an amount") for text in ("TBD", "1,23,4", "1 2", "100-200", "1.25E+04")),
+        *((text, "not an amount") for text in ("TBD", "1,23,4", "1 2", "100-200")),
         *((text, "not an amount") for text in ("NaN", "1.2.2027", "k 12 $", "9" * 10_000)),
     ],
     ids=lambda value: value[:12],

@@ -13,6 +13,7 @@ from tally.catalog import matching, photos
 from tally.catalog.reading import FIELDS, Catalog, Listing
 from tally.client import Client
 from tally.output import counted, progress, some
+from tally.tables.reading import tidy
 from tallystream import limits
 from tallystream.entries.model import Entry, created
 
@@ -93,7 +94,7 @@ class Importer:
     def _known(
         self, listings: list[Listing], keys: list[str], stored: dict[int, Entry]
     ) -> dict[int, int]:
-        by_ref = {entry.ref: entry.id for entry in stored.values() if entry.ref}
+        by_ref = {tidy(entry.ref): entry.id for entry in stored.values() if entry.ref}
         refs = {n: listing.entry.ref for n, listing in enumerate(listings)}
         known = {n: by_ref[ref] for n, ref in refs.items() if ref in by_ref}
         unnamed = [n for n, ref in refs.items() if not ref] if stored else []
@@ -123,7 +124,7 @@ class Importer:
         with progress("Comparing contents", len(unsure)) as advance:
             for listing, entry in unsure:
                 whole = self._api.json("GET", f"{self._path}/entries/{entry.id}")["content"]
-                if whole != listing.entry.content:
+                if _as_read(whole) != listing.entry.content:
                     differing[entry.id].append("content")
                 advance(1)
         found = [Difference(listing, entry, differing[entry.id]) for listing, entry in pairs]
@@ -160,7 +161,11 @@ def _differing(listing: Listing, entry: Entry, fields: list[str]) -> list[str]:
     # An uploaded photo has lost its name, and a cell that no page could show must not replace it.
     if entry.photo and not photos.unseen(entry.photo) and photos.unseen(listing.entry.photo):
         wanted["photo"] = entry.photo
-    return [name for name in fields if wanted[name] != (held[name] or None)]
+    return [name for name in fields if wanted[name] != _as_read(held[name])]
+
+
+def _as_read(value: object) -> object:
+    return (tidy(value) or None) if isinstance(value, str) else value
 
 
 def _batches(bodies: Iterable[Body]) -> Iterator[list[Body]]:

@@ -44,6 +44,7 @@ _LONGEST = 60
 _APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
 _NO_CENTS = re.compile("[.,][-\N{EN DASH}\N{EM DASH}]+")  # 500,- and 500.--
 _TYPED = re.compile(rf"\+?([^\d.,]+\.?)??\s*([.,]?\d(?:[\d.,\s{_APOSTROPHES}]*\d)?)\s*(\D*)")
+_SCIENTIFIC = re.compile(r"\d[.,]\d{1,20}[eE][-+]?\d\d?")
 _THREE_AFTER_ONE_MARK = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 # By decimal mark. Groups of two are Indian: 12,34,567.
 _SPELLINGS = {
@@ -87,6 +88,8 @@ class Amounts:
     def read(self, cell: str) -> Decimal:
         if isinstance(cell, Number):
             return _unsigned(cell)
+        if _SCIENTIFIC.fullmatch(cell):
+            return _in_full(cell)
         typed = _typed(cell)
         currencies = self._agreeing(typed.sign, cell)
         if self._mark:
@@ -128,6 +131,13 @@ def read_amount(text: str, currency: str | None = None) -> Decimal:
 def _unsigned(number: str) -> Decimal:
     if (amount := Decimal(number)) < 0:
         raise BadAmount(f"{str(number)!r} is negative.")
+    return amount
+
+
+def _in_full(cell: str) -> Decimal:
+    amount = Decimal(cell.replace(",", "."))
+    if int(amount.as_tuple().exponent) > 0:
+        raise BadAmount(f"{cell!r} may have been rounded by a spreadsheet. Write it in full.")
     return amount
 
 

@@ -15,6 +15,7 @@ from tally.tables.limits import UnreadableFile
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
 _SUM_LABEL = re.compile(r"(grand |sub)?totals?:?", re.IGNORECASE)
 _FIGURE = re.compile(r"[\W\d]*|[^\W\d]{0,3}\W*\d[\W\d]*[^\W\d]{0,3}\.?")  # with its currency
+_PASTED_SPACE = re.compile(r"(?<=\w)\xa0(?=\w)")  # French keeps its own, before marks
 _COLUMNS_SHOWN = 30
 
 
@@ -53,7 +54,7 @@ class Record:
             value.encode()
         except UnicodeEncodeError:
             raise BadRow(f"{name} holds half of a character (a lone surrogate).") from None
-        return unicodedata.normalize("NFC", value) or None
+        return tidy(value) or None
 
     def figure(self, name: str) -> str | None:
         """As `get`, for `Amounts`: a cell that the file holds as a number stays a `Number`."""
@@ -100,6 +101,11 @@ def read(path: Path, layout: Layout, hints: Hints) -> Table:
     if unused := _unused(grid.header, records, positions):
         notes.append(f"Not imported: {some(unused)}. To use a column, pass --column FIELD=NAME.")
     return Table(grid.header, list(positions), records, unused, notes)
+
+
+def tidy(value: str) -> str:
+    """One spelling for texts that look alike."""
+    return value if value.isascii() else unicodedata.normalize("NFC", _PASTED_SPACE.sub(" ", value))
 
 
 def _grids(path: Path, columns: Columns, encoding: str | None) -> list[Grid]:
