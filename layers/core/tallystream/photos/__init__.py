@@ -1,0 +1,1 @@
+"""Photos: uploaded in private, drawn again without their metadata, and only then published."""

@@ -1,0 +1,78 @@
+"""What a poll asks of its entries: the questions they may stand in, and whether they need costs."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tally.output import some
+from tally.tables.layout import plain
+from tally.tables.reading import BadRow
+
+_BETWEEN_QUESTIONS = re.compile(r"[,;|\n]")
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    title: str | None
+    needs_costs: bool
+
+
+@dataclass(frozen=True)
+class Terms:
+    currency: str | None = None
+    questions: Sequence[Question] = ()  # those that have entries
+
+    @classmethod
+    def of(cls, poll: Mapping[str, Any]) -> "Terms":
+        questions = [
+            Question(
+                question["id"],
+                question["title"],
+                question["rule"].get("max_cost") is not None
+                or (question["decision"] or {}).get("kind") == "budget",
+            )
+            for question in poll["questions"]
+            if question["rule"]["kind"] != "motion"
+        ]
+        return cls(poll["currency"], questions)
+
+    @property
+    def has_money(self) -> bool:
+        return bool(self.currency) or any(question.needs_costs for question in self.questions)
+
+    @property
+    def names_questions(self) -> bool:
+        return len(self.questions) > 1 or any(question.title for question in self.questions)
+
+    def question_ids(self, cells: Sequence[str]) -> list[str]:
+        """In the poll's order. A cell holds ids or titles, with commas or the like between."""
+        named = {id for cell in cells for id in self._named_in(cell)}
+        return [question.id for question in self.questions if question.id in named]
+
+    def needing_cost(self, ids: Sequence[str] | None) -> str | None:
+        needing = (q.id for q in self.questions if q.needs_costs and (not ids or q.id in ids))
+        return next(needing, None)
+
+    def _named_in(self, cell: str) -> list[str]:
+        parts = [part.strip() for part in _BETWEEN_QUESTIONS.split(cell) if part.strip()]
+        ids = []
+        while parts:
+            # A title may hold commas of its own, so the longest run of parts that fits wins.
+            runs = (
+                (n, self._called(", ".join(parts[:n]))) for n in range(min(len(parts), 8), 0, -1)
+            )
+            length, found = next((run for run in runs if run[1]), (0, []))
+            if len(found) != 1:
+                choices = some([question.id for question in self.questions], 30)
+                cause = "is the title of several" if found else "is not one"
+                raise BadRow(f"question {parts[0][:80]!r} {cause} of this poll's: {choices}.")
+            ids += found
+            parts = parts[length:]
+        return ids
+
+    def _called(self, name: str) -> list[str]:
+        return [q.id for q in self.questions if q.id == name] or [
+            q.id for q in self.questions if plain(name) in (plain(q.id), plain(q.title or ""))
+        ]
