@@ -38,7 +38,8 @@ export function Budget({ outcome, names, currency, unit }: Props) {
     <>
       {voter_share !== null && (
         <p class="muted">
-          {t("Shares were raised to use more of the budget, and came to {share} a voter.", {
+          {t("Shares rise for as long as the result fits the budget.")}{" "}
+          {t("In the end, each voter’s share came to {share}.", {
             share: money(Math.round(voter_share * 100) / 100, currency),
           })}
         </p>
