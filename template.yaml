@@ -210,7 +210,7 @@ Resources:
                 StringEqualsIfExists: {dynamodb:ReturnValues: NONE}
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
-              Resource: !If [MakesPollKey, !Ref PollKeySecret, !Ref PollKeyArn]
+              Resource: !If [MakesPollKey, !GetAtt PollKeySecret.Id, !Ref PollKeyArn]
       Events:
         Admit:
           Type: HttpApi
@@ -282,8 +282,8 @@ Resources:
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
               Resource:
-                - !Ref SigningSecret
-                - !If [MakesPollKey, !Ref PollKeySecret, !Ref PollKeyArn]
+                - !GetAtt SigningSecret.Id
+                - !If [MakesPollKey, !GetAtt PollKeySecret.Id, !Ref PollKeyArn]
             - Effect: Allow
               Action: events:PutEvents
               Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
@@ -388,7 +388,7 @@ Resources:
             - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !Ref CatalogFunction.Alias}
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
-              Resource: !Ref SigningSecret
+              Resource: !GetAtt SigningSecret.Id
       Events:
         ReadResults:
           Type: HttpApi

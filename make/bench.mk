@@ -33,11 +33,11 @@ lint-bench: .venv/.dev .venv/.bench
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	@touch $@
 
-# The layer as `sam build` makes it, with its one compiled library swapped for this machine's.
+# The layer as `sam build` makes it, with its compiled libraries swapped for this machine's.
 $(BENCH_BUILD)/.layer: .venv/.tally layers/core/requirements.txt $(shell find layers/core -name '*.py')
 	rm -rf $(BENCH_BUILD)/layer
 	$(BIN)/python layers/core/build.py $(BENCH_BUILD)/layer
-	$(LAMBDA_PIP) --constraint layers/core/requirements.txt --upgrade --target $(BENCH_BUILD)/layer msgspec
+	$(LAMBDA_PIP) --constraint layers/core/requirements.txt --upgrade --target $(BENCH_BUILD)/layer msgspec pillow
 	@touch $@
 
 $(BENCH_BUILD)/.usual-kit: .venv/.tally

@@ -18,7 +18,7 @@ checkov: .venv-checkov/bin/checkov  ## Scan the template. Each accepted finding 
 # stands apart, so that a function under it can import nothing that the layer lacks.
 .venv-lambda/.ready: constraints.txt layers/core/requirements.txt
 	$(LAMBDA_PYTHON) -m venv --clear .venv-lambda
-	.venv-lambda/bin/pip install --quiet --constraint constraints.txt ministack aws-sam-translator msgspec
+	.venv-lambda/bin/pip install --quiet --constraint constraints.txt ministack aws-sam-translator msgspec pillow
 	.venv-lambda/bin/pip install --quiet --target .venv-lambda/client awslambdaric==4.2.3
 	@touch $@
 

@@ -12,9 +12,12 @@ from tests.deployed.programs import LAMBDA_VENV
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """What `sam build` made. Off arm64, its one compiled library is swapped for this machine's."""
+    """What `sam build` made. Off arm64, its compiled libraries are swapped for this machine's."""
     build = Path(shutil.copytree(os.environ["SAM_BUILD"], tmp_path_factory.mktemp("sam") / "build"))
     if platform.machine() != "aarch64":
-        (library,) = LAMBDA_VENV.glob("lib/*/site-packages/msgspec/_core.*.so")
-        shutil.copy(library, build / "CoreLayer/python/msgspec")
+        (native,) = LAMBDA_VENV.glob("lib/*/site-packages")
+        for library in ("msgspec", "PIL", "pillow.libs"):
+            shutil.copytree(
+                native / library, build / "CoreLayer/python" / library, dirs_exist_ok=True
+            )
     return build

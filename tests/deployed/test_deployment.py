@@ -85,9 +85,18 @@ class Stack:
             "StackResources"
         ]
         self.ids = {r["LogicalResourceId"]: r["PhysicalResourceId"] for r in self.resources}
+        config = aws("cloudfront").get_distribution_config(Id=self.ids["Distribution"])
+        api = config["DistributionConfig"]["Origins"]["Items"][0]
+        self._from_edge = {h["HeaderName"]: h["HeaderValue"] for h in api["CustomHeaders"]["Items"]}
+        self._from_edge["cloudfront-viewer-address"] = "127.0.0.1:443"
 
     def invoke(self, function, event):
-        name = self.ids.get(function, function)
+        """A request comes as CloudFront would pass it on."""
+        if "headers" in event:
+            event = event | {"headers": event["headers"] | self._from_edge}
+        return self.invoke_directly(f"{self.ids[function]}:live", event)
+
+    def invoke_directly(self, name, event):
         reply = self.aws("lambda").invoke(FunctionName=name, Payload=json.dumps(event))
         return json.load(reply["Payload"])
 
@@ -101,7 +110,7 @@ class Stack:
         self.aws("lambda").create_function(
             FunctionName=name, Code={"ZipFile": code.getvalue()}, Timeout=60, **alike
         )
-        reply = self.invoke(name, [service, operation, request])
+        reply = self.invoke_directly(name, [service, operation, request])
         assert reply == "allowed" or "AccessDenied" in reply["errorMessage"], reply
         return reply == "allowed"
 
@@ -184,6 +193,12 @@ def test_a_deployed_stack_refuses_the_samples_tokens(dev, site):
         assert dev.invoke(samples.FUNCTIONS[name], samples.event(name))["statusCode"] == 401
 
 
+def test_a_request_that_went_round_cloudfront_is_refused(dev):
+    for name in ("vote", "entry-added", "results", "page"):
+        function = dev.ids[samples.FUNCTIONS[name]]
+        assert dev.invoke_directly(f"{function}:live", samples.event(name))["statusCode"] == 403
+
+
 def test_the_doctor_passes_the_stack_until_a_record_is_poison(dev, site):
     target = DeployedTarget(DEV)
     target.url = site.url  # the stack's own address is a name that the emulator made up
@@ -224,14 +239,15 @@ def test_what_the_emulator_could_not_exercise_is_named(prod):
             print(f"{type}: {untried}.\n    {' '.join(sorted(names[type]))}")
 
 
-def test_deleting_a_stack_keeps_its_tables_and_buckets(aws, prod):
+def test_deleting_a_stack_keeps_its_tables_buckets_and_poll_key(aws, prod):
     aws("cloudformation").delete_stack(StackName=PROD)
     aws("cloudformation").get_waiter("stack_delete_complete").wait(
         StackName=PROD, WaiterConfig={"Delay": 1}
     )
     kept = aws("dynamodb").list_tables()["TableNames"]
     kept += [bucket["Name"] for bucket in aws("s3").list_buckets()["Buckets"]]
-    for name in ("VotingTable", "TallyTable", *BUCKETS):
+    kept += [secret["Name"] for secret in aws("secretsmanager").list_secrets()["SecretList"]]
+    for name in ("VotingTable", "TallyTable", "PollKeySecret", *BUCKETS):
         assert prod.ids[name] in kept
 
 

@@ -35,12 +35,16 @@ def test_a_second_stack_ignores_the_users_aws_settings_and_stops_with_all_it_sta
     assert any(tmp_path.iterdir()) == (stop == signal.SIGKILL)
 
 
-def test_a_port_in_use_is_one_clear_line(stack):
+@pytest.mark.parametrize("option", ["--port", "--aws-port", "--smtp-port"])
+def test_a_port_in_use_is_one_clear_line(stack, option):
     port = str(urlsplit(stack.url).port)
-    run = subprocess.run([TALLY, "dev", "--port", port], capture_output=True, text=True, timeout=60)
+    run = subprocess.run(
+        [TALLY, "dev", "--port", "0", option, port], capture_output=True, text=True, timeout=60
+    )
     assert run.returncode == 1
     (line,) = run.stderr.splitlines()
     assert port in line
+    assert option in line
 
 
 def test_a_body_too_large_for_lambda_is_a_413(stack):

@@ -34,12 +34,24 @@ _SAMPLES_AWS_PORT = 3566
     help=f"The emulator's port. Default: a free one, or {_SAMPLES_AWS_PORT} with --samples.",
 )
 @click.option(
+    "--smtp-port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    help="For the mail server that keeps what it is sent. Default: a free one.",
+)
+@click.option(
     "--edge",
     is_flag=True,
     help="Cache as CloudFront does, and throttle as API Gateway does, by the template's settings.",
 )
 def dev(
-    port: int, demo: bool, log: Path | None, samples: bool, aws_port: int | None, edge: bool
+    port: int,
+    demo: bool,
+    log: Path | None,
+    samples: bool,
+    aws_port: int | None,
+    smtp_port: int,
+    edge: bool,
 ) -> None:
     """Run the whole stack on this machine, with no Docker and no AWS account."""
     if samples and not demo:
@@ -54,13 +66,16 @@ def dev(
     key = demo_poll.SAMPLE_SIGNING_KEY if samples else None
     terminal = sys.stdout  # the stack sends what functions print to the log
     try:
-        with running_stack(port, log, aws_port=aws_port, known_key=key, edge=edge) as stack:
+        with running_stack(
+            port, log, aws_port=aws_port, smtp_port=smtp_port, known_key=key, edge=edge
+        ) as stack:
             if demo:
                 demo_poll.load(stack.template, stack.connect, for_samples=samples)
             lines = [
                 f"Tallystream is running at {stack.url}, on an emulator of AWS.",
                 "Its data lasts until it stops. Stop it with Ctrl-C.",
                 f"Logs: {stack.log}",
+                f"Mail: set TALLY_SMTP_URL={stack.smtp_url} and read it with `tally mailbox`.",
                 *(demo_poll.things_to_try(stack.url, stack.organiser_token) if demo else []),
                 "",
                 f"export TALLY_URL={stack.url} TALLY_TOKEN={stack.organiser_token}",

@@ -27,7 +27,10 @@ _INHERITED = ("PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "PYTHONPATH", "SYSTEMRO
 
 
 class StartupError(Exception):
-    pass
+    @classmethod
+    def of_port(cls, port: int, option: str, error: OSError) -> "StartupError":
+        reason = os.strerror(error.errno or 0)
+        return cls(f"Cannot listen on 127.0.0.1:{port} ({reason}). Pass another {option}.")
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,7 @@ def free_port(wanted: int = 0) -> int:
         with socket.create_server(("127.0.0.1", wanted)) as probe:
             return int(probe.getsockname()[1])
     except OSError as error:
-        reason = (
-            f"The emulator cannot listen on 127.0.0.1:{wanted} ({os.strerror(error.errno or 0)})."
-        )
-        raise StartupError(reason) from None
+        raise StartupError.of_port(wanted, "--aws-port", error) from None
 
 
 @contextmanager

@@ -95,8 +95,7 @@ def listen(port: int) -> socket.socket:
     try:
         listener = socket.create_server(("127.0.0.1", port), backlog=1024)
     except OSError as error:
-        reason = f"Cannot listen on 127.0.0.1:{port} ({error.strerror}). Pass another --port."
-        raise StartupError(reason) from None
+        raise StartupError.of_port(port, "--port", error) from None
     # Inherited by each connection. Without it, every answer waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -25,6 +25,7 @@ from tally.local.poller import Poller, StreamReader
 from tally.local.provision import provision
 from tally.local.template import BEHIND_EDGE, WITHOUT_EDGE, Template
 from tally.local.throttles import Throttles
+from tally.mail import mailbox
 from tallystream.access.tokens import organiser_token
 from tallystream.runtime import Clock, Connect, Runtime
 
@@ -43,6 +44,7 @@ _STOP_SECONDS = 2
 class LocalStack:
     url: str
     organiser_token: str
+    smtp_url: str
     log: Path
     emulator: Emulator
     template: Template
@@ -55,6 +57,7 @@ def running_stack(
     log_path: Path | None = None,
     *,
     aws_port: int = 0,
+    smtp_port: int = 0,
     known_key: str | None = None,
     edge: bool = False,
 ) -> Iterator[LocalStack]:
@@ -62,6 +65,11 @@ def running_stack(
     with ExitStack() as running:
         listener = running.enter_context(listening.listen(port))
         scratch = Path(running.enter_context(TemporaryDirectory(prefix="tally-")))
+        mail = mailbox.Mailbox(scratch / "mail")
+        try:
+            smtp_url = running.enter_context(mailbox.serving(mail, smtp_port))
+        except OSError as error:
+            raise StartupError.of_port(smtp_port, "--smtp-port", error) from None
         log_path = log_path or scratch / "functions.log"
         log = running.enter_context(_opened_log(log_path))
         running.enter_context(logging_to(log))
@@ -87,7 +95,8 @@ def running_stack(
 
         url = listening.url_of(listener)
         outputs = template.outputs()
-        description = {"endpoint": emulator.endpoint, "outputs": outputs | {"SiteUrl": url}}
+        outputs |= {"SiteUrl": url, "SmtpUrl": smtp_url, "Mailbox": str(mail.folder)}
+        description = {"endpoint": emulator.endpoint, "outputs": outputs}
         routes = {route_key: functions[name] for route_key, name in template.routes().items()}
         server = _with_edge(template, connect, routes) if edge else _bare(routes)
         app = listening.application(server, description)
@@ -97,7 +106,7 @@ def running_stack(
         token = organiser_token(
             secret["SecretString"], "local", datetime.now(UTC) + _TOKEN_LIFETIME
         )
-        yield LocalStack(url, token, log_path, emulator, template, connect)
+        yield LocalStack(url, token, smtp_url, log_path, emulator, template, connect)
 
 
 def _bare(routes: dict[str, Function]) -> Server:

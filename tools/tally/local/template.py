@@ -141,6 +141,8 @@ class Template:
         match source()["Resources"][resource]["Type"], attribute:
             case "AWS::S3::Bucket", "Arn":
                 return f"arn:aws:s3:::{self.ref(resource)}"
+            case "AWS::SecretsManager::Secret", "Id":
+                return resource
             case "AWS::SQS::Queue", "Arn":
                 return f"arn:aws:sqs:{REGION}:{ACCOUNT}:{resource}"
         return path
