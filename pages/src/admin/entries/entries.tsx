@@ -1,0 +1,114 @@
+// A poll's entries: finding one, and opening it.
+
+import { useMemo, useState } from "preact/hooks";
+import { pollPath } from "../../shared/api";
+import { isOver } from "../../shared/clock";
+import { type Catalog, type NamedEntry, ownPhoto } from "../../shared/entries";
+import { number, plural } from "../../shared/language";
+import { LongList } from "../../shared/long-list";
+import { matching } from "../../shared/search";
+import type { Poll } from "../../shared/types";
+import { go, pollPlace } from "../navigation";
+import { Action, facts, Loaded } from "../parts";
+import type { SectionProps } from "../poll-screen";
+import { api, useCatalog } from "../server";
+import { may } from "../state";
+import { EditEntry, NewEntry } from "./entry-dialogs";
+import { entryFacts } from "./entry-fields";
+import { Photo } from "./photo-field";
+
+export function Entries({ poll, item }: SectionProps) {
+  const [query, setQuery] = useState("");
+  const catalog = useCatalog(poll);
+  const manages = may("manage_poll");
+  return (
+    <div class="stack">
+      <div class="row tools">
+        <input
+          type="search"
+          placeholder="Search"
+          aria-label="Search"
+          value={query}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+        {manages && !isOver(poll.state) && (
+          <button
+            type="button"
+            class="primary"
+            onClick={() => go(pollPlace(poll.id, "entries", "new"))}
+          >
+            Add entry
+          </button>
+        )}
+      </div>
+      {poll.state === "final" && (
+        <p class="notice">The result is final, so entries are frozen. One can still be erased.</p>
+      )}
+      <Loaded reading={catalog}>{(all) => <List poll={poll} all={all} query={query} />}</Loaded>
+      {manages && item === "new" && <NewEntry poll={poll} />}
+      {manages && Number(item) > 0 && <EditEntry key={item} poll={poll} id={Number(item)} />}
+    </div>
+  );
+}
+
+function List({ poll, all, query }: { poll: Poll; all: Catalog; query: string }) {
+  const found = useMemo(() => [...all.values()].filter(matching(query)), [all, query]);
+  const total = plural(all.size, "{n} entry", "{n} entries");
+  return (
+    <>
+      <p class="muted" role="status">
+        {all.size ? `${number(found.length)} of ${total}` : "There are no entries yet."}
+      </p>
+      <LongList
+        key={query}
+        class="panel lines"
+        items={found}
+        draw={(entry) => <Line key={entry.id} poll={poll} entry={entry} />}
+      />
+    </>
+  );
+}
+
+function Line({ poll, entry }: { poll: Poll; entry: NamedEntry }) {
+  const effect =
+    poll.state === "final"
+      ? "The result stays as it is, and shows it as removed."
+      : "It is withdrawn too: it leaves the ballot and the results.";
+  return (
+    <li>
+      <Photo src={ownPhoto(entry.thumbnail ?? entry.photo)} />
+      <div>
+        <b dir="auto">{entry.erased ? "Removed" : entry.title}</b>
+        <p class="muted">
+          {facts(`#${entry.id}`, entryFacts(entry, poll))}{" "}
+          {entry.withdrawn && !entry.erased && <span class="badge">Withdrawn</span>}
+        </p>
+      </div>
+      {!entry.erased && (
+        <span class="row">
+          <Action
+            class="quiet danger"
+            label={`Erase ${entry.name}`}
+            ask={{
+              title: `Erase “${entry.name}”?`,
+              body: `Its text and photo are removed for good, from the history too. ${effect}`,
+              danger: true,
+            }}
+            work={() => api("DELETE", `${pollPath(poll.id)}/entries/${entry.id}`)}
+          >
+            Erase
+          </Action>
+          {may("manage_poll") && poll.state !== "final" && (
+            <button
+              type="button"
+              aria-label={`Edit ${entry.name}`}
+              onClick={() => go(pollPlace(poll.id, "entries", entry.id))}
+            >
+              Edit
+            </button>
+          )}
+        </span>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,172 @@
+// Fields for each kind of value. A draft holds the value as the API spells it, never the text.
+
+import { useRef } from "preact/hooks";
+import { moment, money, number } from "../../shared/language";
+import { same } from "./drafts";
+import { Field, type FieldProps } from "./field";
+import { useForm } from "./form";
+
+const MOST_MONEY = 1e12;
+
+interface InputProps extends FieldProps {
+  required?: boolean;
+  placeholder?: string;
+  autofocus?: boolean;
+  /** What a good value is, said when this one is not. */
+  expects?: string;
+}
+
+interface TypedProps<T> extends InputProps {
+  parse: (text: string) => T;
+  format: (value: T) => string;
+  describe?: (value: T) => string;
+  lines?: number;
+  attributes?: object;
+}
+
+function Typed<T>(props: TypedProps<T>) {
+  const { name, parse, format, lines, required, placeholder, autofocus, expects } = props;
+  const { get, set } = useForm();
+  const value = get(name) as T | null;
+  const read = (text: string) => (text.trim() ? parse(text.trim()) : null);
+  // "12." and "Ash " must stay as they are typed, though they mean 12 and "Ash".
+  const typed = useRef("");
+  if (!same(read(typed.current), value)) typed.current = value === null ? "" : format(value);
+  const own = {
+    ...props.attributes,
+    required,
+    placeholder,
+    autofocus,
+    autocomplete: "off",
+    "data-expects": expects,
+    value: typed.current,
+    onInput(event: Event) {
+      typed.current = (event.currentTarget as HTMLInputElement).value;
+      set(name, read(typed.current));
+    },
+  };
+  return (
+    <Field {...props} describe={props.describe ?? format}>
+      {(wiring) =>
+        lines ? <textarea rows={lines} {...wiring} {...own} /> : <input {...wiring} {...own} />
+      }
+    </Field>
+  );
+}
+
+interface TextProps extends InputProps {
+  /** In characters. The server judges it: a control's own limit cuts pasted text without a word. */
+  most?: number;
+  lines?: number;
+  pattern?: string;
+}
+
+export const Text = ({ most, pattern, ...props }: TextProps) => (
+  <Typed
+    {...props}
+    parse={String}
+    format={String}
+    attributes={{ dir: "auto", "data-most": most, pattern, autocapitalize: pattern && "none" }}
+  />
+);
+
+export const Names = (props: InputProps) => (
+  <Typed
+    {...props}
+    parse={(text) => text.split(",").flatMap((name) => name.trim() || [])}
+    format={(names) => names.join(", ")}
+  />
+);
+
+export function Whole({ most, ...props }: InputProps & { most?: number }) {
+  const range = most ? `from 1 to ${number(most)}` : "of 1 or more";
+  return (
+    <Typed
+      expects={`Enter a whole number ${range}.`}
+      {...props}
+      parse={Number}
+      format={String}
+      attributes={{ type: "number", min: 1, max: most }}
+    />
+  );
+}
+
+/** Says the amount back, because "12,500" means two things. */
+export function Money({ currency, ...props }: InputProps & { currency: string | null }) {
+  const amount = useForm().get(props.name) as number | null;
+  const inWords = (value: number) => money(value, currency);
+  return (
+    <Typed
+      expects="Enter an amount in digits, with at most three decimals and no currency sign."
+      {...props}
+      hint={amount === null ? props.hint : inWords(amount)}
+      parse={Number}
+      format={String}
+      describe={inWords}
+      attributes={{ type: "number", min: 0, max: MOST_MONEY, step: "any" }}
+    />
+  );
+}
+
+function onWallClock(at: string): string {
+  const date = new Date(at);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+export const Moment = (props: InputProps) => (
+  <Typed
+    expects="Enter a whole date and time, or leave all of it empty."
+    {...props}
+    parse={(text) => new Date(text).toISOString().replace(".000Z", "Z")}
+    format={onWallClock}
+    describe={moment}
+    attributes={{ type: "datetime-local", max: "2999-12-31T23:59" }}
+  />
+);
+
+interface ChoiceProps extends FieldProps {
+  /** Labels by value. The value "" is null. */
+  options: Record<string, string>;
+  /** What the API takes it to be while it is null. */
+  fallback?: string;
+  /** For a choice that changes more than its own field. */
+  onChoose?: (value: string) => void;
+}
+
+export function Choice({ options, fallback = "", onChoose, ...props }: ChoiceProps) {
+  const { get, set } = useForm();
+  const choose = onChoose ?? ((value: string) => set(props.name, value || null));
+  return (
+    <Field {...props} describe={(value: string) => options[value]}>
+      {(wiring) => (
+        <select
+          {...wiring}
+          value={String(get(props.name) ?? fallback)}
+          onChange={(event) => choose(event.currentTarget.value)}
+        >
+          {Object.entries(options).map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+export function Switch(props: FieldProps) {
+  const { get, set } = useForm();
+  return (
+    <Field {...props} tick describe={(on) => (on ? "Yes" : "No")}>
+      {(wiring) => (
+        <input
+          {...wiring}
+          type="checkbox"
+          checked={Boolean(get(props.name))}
+          onChange={(event) => set(props.name, event.currentTarget.checked)}
+        />
+      )}
+    </Field>
+  );
+}

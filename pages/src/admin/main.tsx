@@ -1,0 +1,70 @@
+// The organiser's page, /admin.
+
+import "../shared/base.css";
+import "./main.css";
+import "./forms/forms.css";
+import { Brand, Message, mount } from "../shared/parts";
+import { discardEdits, start } from "./navigation";
+import { PollScreen } from "./poll-screen";
+import { PollList } from "./polls/list";
+import { NewPoll } from "./polls/new-poll";
+import { signOut } from "./session";
+import { SignIn } from "./sign-in";
+import { place, readings, session } from "./state";
+import type { Me } from "./types";
+
+function App() {
+  const current = session.value;
+  if (current.status === "out") return <SignIn reason={current.reason} />;
+  if (current.status === "checking") {
+    return (
+      <Message heading="Signing in…">
+        {current.unreachable && <p class="notice">No connection. Trying again…</p>}
+      </Message>
+    );
+  }
+  const { me } = current;
+  return (
+    <>
+      <header class="top">
+        <Brand href="#/" />
+        {me.poll ? (
+          <span class="muted who">
+            <bdi>{me.name}</bdi>, {me.role}
+          </span>
+        ) : (
+          <a href="#/">All polls</a>
+        )}
+        <button type="button" class="quiet" onClick={() => discardEdits() && signOut()}>
+          Sign out
+        </button>
+      </header>
+      <main class="stack desk">
+        <StaleNotice />
+        <Screen me={me} />
+      </main>
+    </>
+  );
+}
+
+function StaleNotice() {
+  const stale = Object.values(readings.value).some(
+    ({ data, error }) => error && data !== undefined,
+  );
+  return (
+    <p class="notice" role="status">
+      {stale && "No connection, so what you see may be out of date. Trying again…"}
+    </p>
+  );
+}
+
+function Screen({ me }: { me: Me }) {
+  const [, name, id, section, item] = place.value.split("/");
+  const named = name === "polls" && id ? id : null;
+  const poll = me.poll ?? named;
+  if (!poll) return name === "new" ? <NewPoll /> : <PollList />;
+  return <PollScreen key={poll} id={poll} {...(poll === named && { section, item })} />;
+}
+
+start();
+mount(<App />);

@@ -1,0 +1,140 @@
+// Small pieces that several screens show.
+
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { NoAnswer } from "../shared/api";
+import { confirmed } from "../shared/dialog";
+import { explain, explainWrite, type Wording } from "./problems";
+import { refresh } from "./server";
+import type { Reading } from "./state";
+
+export type Confirmation = Parameters<typeof confirmed>[0];
+
+/** Takes the focus when the screen changes, so that a screen reader says where it is. */
+export function Heading({ screen, children }: { screen?: string; children: string }) {
+  const element = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => element.current?.focus(), [screen]);
+  useLayoutEffect(() => {
+    document.title = `${children} · Tallystream`;
+  }, [children]);
+  return (
+    <h1 ref={element} tabIndex={-1} dir="auto">
+      {children}
+    </h1>
+  );
+}
+
+export const Panel = (props: { heading: string; children: ComponentChildren }) => (
+  <section class="panel stack">
+    <h2>{props.heading}</h2>
+    {props.children}
+  </section>
+);
+
+export const Alert = ({ children }: { children?: string }) => (
+  <p class="error" role="alert">
+    {children}
+  </p>
+);
+
+interface LoadedProps<T> {
+  reading: Reading<T>;
+  children: (data: T) => ComponentChildren;
+}
+
+export function Loaded<T>({ reading: { data, error }, children }: LoadedProps<T>) {
+  if (data !== undefined) return <>{children(data)}</>;
+  if (!error) return <p class="muted">Loading…</p>;
+  return (
+    <div class="stack">
+      <Alert>{explain(error)}</Alert>
+      <div class="row">
+        <button type="button" onClick={refresh}>
+          Try again
+        </button>
+      </div>
+    </div>
+  );
+}
+
+/** Runs a write, then reads the screen again: one that failed may have landed, or met a change. */
+export async function thenRefresh<T>(write: () => Promise<T>): Promise<T> {
+  try {
+    const result = await write();
+    await refresh();
+    return result;
+  } catch (error) {
+    const refreshed = refresh();
+    if (!(error instanceof NoAnswer)) await refreshed;
+    throw error;
+  }
+}
+
+interface ActionProps {
+  children: string;
+  /** Its name for a screen reader, where several buttons read the same. */
+  label?: string;
+  class?: string;
+  ask?: Omit<Confirmation, "action">;
+  work: () => Promise<unknown>;
+  wording?: Wording;
+}
+
+/** A button whose work runs once at a time, and that says what went wrong. */
+export function Action({ children, label, class: kind, ask, work, wording }: ActionProps) {
+  const busy = useSignal(false);
+  const problem = useSignal("");
+  async function run() {
+    if (busy.value) return;
+    if (ask && !(await confirmed({ ...ask, action: children }))) return;
+    [busy.value, problem.value] = [true, ""];
+    await thenRefresh(work).catch((error) => {
+      problem.value = explainWrite(error, wording);
+    });
+    busy.value = false;
+    // A step's button goes once the step is taken, and the focus with it.
+    setTimeout(() => {
+      if (document.activeElement === document.body) document.querySelector("h1")?.focus();
+    });
+  }
+  return (
+    <>
+      <button
+        type="button"
+        class={kind}
+        aria-label={label}
+        aria-disabled={busy.value}
+        onClick={run}
+      >
+        {children}
+      </button>
+      {problem.value && <Alert>{problem.value}</Alert>}
+    </>
+  );
+}
+
+interface PickerProps<T extends string> {
+  label: string;
+  options: Record<T, string>;
+  value: T;
+  onPick: (value: T) => void;
+}
+
+/** Chooses what a screen shows. It is no part of a form. */
+export const Picker = <T extends string>({ label, options, value, onPick }: PickerProps<T>) => (
+  <select
+    class="picker"
+    aria-label={label}
+    value={value}
+    onChange={(event) => onPick(event.currentTarget.value as T)}
+  >
+    {Object.entries<string>(options).map(([key, text]) => (
+      <option key={key} value={key}>
+        {text}
+      </option>
+    ))}
+  </select>
+);
+
+export const facts = (...parts: unknown[]) => parts.filter(Boolean).join(" · ");

@@ -1,0 +1,99 @@
+// One poll: its heading, the sections that this role and this poll have, and the one that is named.
+
+import type { FunctionComponent } from "preact";
+import { pollPath } from "../shared/api";
+import { StateBadge } from "../shared/parts";
+import type { Poll } from "../shared/types";
+import { Entries } from "./entries/entries";
+import { Submissions } from "./entries/submissions";
+import { pollPlace } from "./navigation";
+import { Overview } from "./overview/overview";
+import { Heading, Loaded } from "./parts";
+import { Settings } from "./polls/settings";
+import { hasEntries } from "./polls/terms";
+import { History } from "./review/history";
+import { NetworkReview } from "./review/networks";
+import { api, useReading } from "./server";
+import { Staff } from "./staff";
+import { may } from "./state";
+import type { Permission } from "./types";
+import { CodeCards } from "./voters/codes";
+import { Paper } from "./voters/paper";
+import { Voters } from "./voters/voters";
+
+export interface SectionProps {
+  poll: Poll;
+  /** The part of the address after the section's name. */
+  item?: string;
+}
+
+interface Section {
+  label: string;
+  View: FunctionComponent<SectionProps>;
+  needs?: Permission;
+  fits?: (poll: Poll) => boolean;
+}
+
+const byCode = (poll: Poll) => poll.access === "code";
+
+const SECTIONS: Section[] = [
+  { label: "Overview", View: Overview },
+  {
+    label: "Entries",
+    View: Entries,
+    needs: "moderate",
+    fits: (poll) => poll.entry_count > 0 || poll.questions.some(hasEntries),
+  },
+  { label: "Submissions", View: Submissions, needs: "moderate", fits: (poll) => poll.submissions },
+  { label: "Codes", View: CodeCards, needs: "manage_poll", fits: byCode },
+  { label: "Voters", View: Voters, needs: "look_up_voters", fits: byCode },
+  { label: "Paper", View: Paper, needs: "help_voters", fits: (poll) => poll.certify === "manual" },
+  {
+    label: "Networks",
+    View: NetworkReview,
+    needs: "manage_poll",
+    fits: (poll) => poll.access === "open",
+  },
+  { label: "Staff", View: Staff, needs: "manage_poll" },
+  { label: "History", View: History, needs: "audit" },
+  { label: "Settings", View: Settings, needs: "manage_poll" },
+];
+
+export function PollScreen({ id, section, item }: { id: string; section?: string; item?: string }) {
+  const reading = useReading(`poll ${id}`, () => api<Poll>("GET", pollPath(id)), { seconds: 3 });
+
+  function draw(poll: Poll) {
+    const offered = SECTIONS.filter(
+      ({ needs, fits }) => (!needs || may(needs)) && (!fits || fits(poll)),
+    );
+    const named = offered.find(({ label }) => label.toLowerCase() === section);
+    const { label: current, View } = named ?? { label: "Overview", View: Overview };
+    return (
+      <>
+        <div class="row spread">
+          <Heading screen={current}>{poll.title}</Heading>
+          <StateBadge state={poll.state} />
+        </div>
+        <nav class="tabs" aria-label="This poll">
+          {offered.map(({ label }) => (
+            <a
+              key={label}
+              href={pollPlace(id, label.toLowerCase())}
+              aria-current={label === current ? "page" : undefined}
+            >
+              {label}
+            </a>
+          ))}
+        </nav>
+        <View poll={poll} item={item} />
+      </>
+    );
+  }
+
+  return (
+    <>
+      {!reading.data && reading.error && <Heading>This could not be shown</Heading>}
+      <Loaded reading={reading}>{draw}</Loaded>
+    </>
+  );
+}

@@ -1,0 +1,141 @@
+// Clearing and deleting. Each says what it destroys, and is sent with the version that was shown.
+
+import type { ComponentChildren } from "preact";
+import { nullIf, pollPath, refusedWith } from "../../shared/api";
+import { secondsUntil } from "../../shared/clock";
+import { Dialog } from "../../shared/dialog";
+import { moment, plural } from "../../shared/language";
+import type { Poll } from "../../shared/types";
+import { dropDraft } from "../forms/drafts";
+import { Form, type FormProps } from "../forms/form";
+import { Moment, Text } from "../forms/inputs";
+import { go, pollPlace } from "../navigation";
+import { Loaded } from "../parts";
+import { api, useBallotCount } from "../server";
+import { may } from "../state";
+import { ZONE } from "./poll-fields";
+import { RESULTS } from "./terms";
+
+/** `seen` stops following the server at the first keystroke. */
+interface Values {
+  seen: Poll;
+  confirm?: string;
+  opens_at?: string | null;
+}
+
+interface Props extends Pick<FormProps<Values, void>, "action" | "done" | "wording" | "locate"> {
+  poll: Poll;
+  work: (values: Values) => Promise<unknown>;
+  children: (values: Values) => ComponentChildren;
+}
+
+function Drastic({ poll, work, children, ...form }: Props) {
+  const count = useBallotCount(poll);
+  async function submit(values: Values) {
+    try {
+      await work(values);
+    } catch (error) {
+      // The poll is no longer the one that was agreed to, so the agreement starts again.
+      if (refusedWith(error, "stale_version")) dropDraft(form.action);
+      throw error;
+    }
+  }
+  return (
+    <Dialog title={`${form.action}?`} onClose={() => go(pollPlace(poll.id, "settings"))}>
+      <Form {...form} id={form.action} stored={{ seen: poll }} danger submit={submit}>
+        {(values: Values) => (
+          <>
+            <Loaded reading={count}>{(ballots) => <Loss poll={poll} ballots={ballots} />}</Loaded>
+            {children(values)}
+            <Text
+              name="confirm"
+              label={`To confirm, type ${poll.id}`}
+              required
+              pattern={poll.id}
+              expects="That is not this poll’s name."
+            />
+          </>
+        )}
+      </Form>
+    </Dialog>
+  );
+}
+
+function Loss({ poll, ballots }: { poll: Poll; ballots: number }) {
+  const count = plural(ballots, "{n} ballot", "{n} ballots");
+  const loss = {
+    scheduled: "Voting has not opened.",
+    open: `Voting is open. This discards ${count} so far, for good.`,
+    closed: `Voting has closed. This discards ${count}, for good.`,
+    final: `This discards a final, certified result and its ${count}, for good.`,
+  };
+  return <p class="notice">{loss[poll.state]}</p>;
+}
+
+export function ClearDialog({ poll }: { poll: Poll }) {
+  const path = pollPath(poll.id);
+  async function clear({ seen, ...body }: Values) {
+    try {
+      await api("POST", `${path}/clear`, { body, version: seen.version });
+    } catch (error) {
+      if (!refusedWith(error, "stale_version")) throw error;
+      // A new round means that it is done, by a try whose answer was lost or by someone else.
+      if ((await api<Poll>("GET", path)).round === seen.round) throw error;
+    }
+  }
+  return (
+    <Drastic
+      poll={poll}
+      action="Clear ballots"
+      work={clear}
+      done={() => go(pollPlace(poll.id))}
+      locate={({ code, field }) => (code === "closes_before_opens" ? "opens_at" : field)}
+      wording={{
+        closes_before_opens: "Voting must open before its planned close.",
+        no_answer: "Send it again: it cannot clear twice.",
+      }}
+    >
+      {({ seen: { planned }, opens_at }) => {
+        const ahead = (at: string | null) => at && secondsUntil(at) > 0 && moment(at);
+        return (
+          <>
+            <p>Entries, codes and staff stay, and the poll goes back to what was planned:</p>
+            <dl class="terms">
+              <dt>Show results</dt>
+              <dd>{RESULTS[planned.results]}</dd>
+              <dt>Opens</dt>
+              <dd>{ahead(opens_at ?? planned.opens_at) || "At once"}</dd>
+              <dt>Closes</dt>
+              <dd>{ahead(planned.closes_at) || "When you close it"}</dd>
+            </dl>
+            <Moment name="opens_at" label="Opens again" hint={`${ZONE} Empty means as planned.`} />
+          </>
+        );
+      }}
+    </Drastic>
+  );
+}
+
+export function DeleteDialog({ poll }: { poll: Poll }) {
+  async function remove({ seen }: Values) {
+    await api("DELETE", pollPath(poll.id), { version: seen.version }).catch(
+      nullIf("poll_not_found"),
+    );
+    go("#/");
+  }
+  return (
+    <Drastic
+      poll={poll}
+      action="Delete poll"
+      work={remove}
+      wording={{ poll_has_ballots: "Voting is open and has ballots. Close it first." }}
+    >
+      {() => (
+        <p>
+          The poll goes too, with its entries, codes and history.
+          {!may("manage_stack") && " Your link stops working."}
+        </p>
+      )}
+    </Drastic>
+  );
+}

@@ -1,0 +1,131 @@
+// A poll's settings, for creating it and for changing it.
+
+import { boot } from "../../shared/boot";
+import { isOver } from "../../shared/clock";
+import type { Poll } from "../../shared/types";
+import { Choice, Moment, Switch, Text } from "../forms/inputs";
+import { QuestionFields } from "./question-fields";
+import { ACCESS, CERTIFY, NAME_PATTERN, RESULTS } from "./terms";
+
+export type PollValues = Pick<Poll, "access" | "questions"> & Partial<Poll>;
+
+const named = (type: "language" | "currency", codes: string[]) => {
+  const names = new Intl.DisplayNames("en", { type });
+  return codes.map((code) => [code, names.of(code) ?? code] as const);
+};
+
+const LANGUAGES = Object.fromEntries(named("language", boot.languages));
+const CURRENCIES = Object.fromEntries(
+  named("currency", Intl.supportedValuesOf("currency")).map(([code, name]) => [
+    code,
+    `${code}: ${name}`,
+  ]),
+);
+
+export const ZONE = `In ${Intl.DateTimeFormat().resolvedOptions().timeZone} time.`;
+
+interface Props {
+  values: PollValues;
+  /** The poll as it is stored, unless it is new. */
+  poll?: Poll;
+  full: boolean;
+}
+
+export function PollFields({ values, poll, full }: Props) {
+  const opened = poll !== undefined && poll.state !== "scheduled";
+  const fixed = opened && { disabled: true, hint: "Fixed since voting opened." };
+  const over = poll && isOver(poll.state) && { disabled: true, hint: "Voting is over." };
+  const final = poll?.state === "final" && { disabled: true, hint: "The result is final." };
+  const sealed = poll?.results === "sealed" && poll.voting_began && !final;
+  const currency = values.currency ?? null;
+  const fallback = values.access === "code" ? "sealed" : "after_close";
+
+  return (
+    <div class="fields">
+      <Text
+        name="title"
+        label={values.questions.length > 1 ? "Title" : "Question"}
+        required
+        wide
+        most={500}
+      />
+      {!poll && (
+        <Text
+          name="id"
+          label="Name in the link"
+          required
+          pattern={NAME_PATTERN}
+          hint="Letters, digits, - and _. Voters may have to type it, and it cannot change."
+          expects="Use up to 64 letters, digits, - and _, and start with a letter or a digit."
+        />
+      )}
+      <QuestionFields
+        questions={values.questions}
+        access={values.access}
+        currency={currency}
+        full={full}
+        fixed={opened}
+      />
+      <Choice
+        name="access"
+        label="Who may vote"
+        options={ACCESS}
+        hint="With only a link, one person can vote from several browsers."
+        {...fixed}
+      />
+      <Choice
+        name="results"
+        label="Show results"
+        options={RESULTS}
+        fallback={fallback}
+        disabled={sealed}
+        hint={
+          sealed
+            ? "Voting has begun under seal, so the seal stays."
+            : (values.results ?? fallback) === "sealed"
+              ? "Not even you see a count before then, which keeps ballots secret."
+              : "You can watch the count throughout."
+        }
+      />
+      <Moment name="opens_at" label="Opens" hint={`${ZONE} Empty means now.`} {...fixed} />
+      <Moment name="closes_at" label="Closes" hint="Empty means when you close it." {...over} />
+      {full && (
+        <>
+          <Text
+            name="description"
+            label="Description"
+            lines={3}
+            wide
+            most={5000}
+            hint="The rules, or whatever voters should read first."
+          />
+          <Choice
+            name="language"
+            label="Language"
+            options={LANGUAGES}
+            fallback="en"
+            hint="Of the voting page, the projector and the cards."
+          />
+          <Choice
+            name="currency"
+            label="Currency"
+            options={{ "": "None", ...(currency && { [currency]: currency }), ...CURRENCIES }}
+            hint="For entries that have a cost."
+          />
+          <Choice
+            name="certify"
+            label="The result turns final"
+            options={CERTIFY}
+            fallback="auto"
+            hint="Certify it yourself if there will be paper ballots to enter."
+            {...final}
+          />
+          <Switch name="submissions" label="Voters may submit entries, for you to approve" />
+          {(values.access === "open" || values.challenge) && (
+            <Switch name="challenge" label="Each new voter’s browser must solve a challenge" />
+          )}
+        </>
+      )}
+    </div>
+  );
+}

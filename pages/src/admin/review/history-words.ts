@@ -1,0 +1,70 @@
+// A line of history, in the page's words.
+
+import { moment } from "../../shared/language";
+import type { Decision, Poll, Question, Rule } from "../../shared/types";
+import { facts } from "../parts";
+import { ACCESS, CERTIFY, inWords, questionInWords, RESULTS } from "../polls/terms";
+import type { HistoryLine } from "../types";
+
+const DEEDS: Record<string, string> = {
+  "poll.created": "created the poll",
+  "poll.changed": "changed the settings",
+  "poll.closed": "closed voting",
+  "poll.certified": "certified the result",
+  "ballots.cleared": "cleared the ballots",
+  "ballots.voided": "voided ballots",
+  "entries.added": "added entries",
+  "entry.changed": "edited an entry",
+  "entry.withdrawn": "withdrew an entry",
+  "entry.restored": "restored an entry",
+  "codes.issued": "issued codes",
+};
+
+const LABELS: Record<string, string> = {
+  access: "who may vote",
+  results: "show results",
+  opens_at: "opens",
+  closes_at: "closes",
+  certify: "turns final",
+  archive_public: "archive published",
+  archive_sha256: "archive’s SHA-256",
+  codes: "cards",
+  serial: "card",
+  serials: "cards",
+};
+
+const CHOICES: Record<string, Record<string, string>> = {
+  access: ACCESS,
+  results: RESULTS,
+  certify: CERTIFY,
+};
+
+const spaced = (name: string) => name.replace(/[._]/g, " ");
+
+export const deedOf = ({ action }: HistoryLine) => DEEDS[action] ?? spaced(action);
+
+function valueInWords(name: string, value: unknown, { currency }: Poll): string {
+  if (value === null) return "none";
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (name.endsWith("_at")) return moment(String(value));
+  if (name === "rule" || name === "decision") return inWords(value as Rule | Decision, currency);
+  if (name === "questions") {
+    return (value as Question[]).map((question) => questionInWords(question, currency)).join(" / ");
+  }
+  if (Array.isArray(value)) return value.join(", ");
+  return (
+    CHOICES[name]?.[String(value)] ??
+    (typeof value === "object" ? JSON.stringify(value) : String(value))
+  );
+}
+
+export function particularsOf({ detail }: HistoryLine, poll: Poll): string {
+  const told = Object.entries(detail ?? {}).filter(
+    ([name, value]) => name !== "entry_version" && !(Array.isArray(value) && !value.length),
+  );
+  return facts(
+    ...told.map(
+      ([name, value]) => `${LABELS[name] ?? spaced(name)}: ${valueInWords(name, value, poll)}`,
+    ),
+  );
+}

@@ -1,0 +1,32 @@
+// Who did what to a poll, newest first.
+
+import { pollPath } from "../../shared/api";
+import { moment } from "../../shared/language";
+import { LongList } from "../../shared/long-list";
+import { Loaded } from "../parts";
+import type { SectionProps } from "../poll-screen";
+import { everyOf, useReading } from "../server";
+import type { HistoryLine } from "../types";
+import { deedOf, particularsOf } from "./history-words";
+
+export function History({ poll }: SectionProps) {
+  const path = `${pollPath(poll.id)}/history`;
+  const load = async () => (await everyOf<HistoryLine>(path, "history")).reverse();
+  const history = useReading(path, load);
+  const draw = (line: HistoryLine) => (
+    <li key={`${line.at} ${line.action}`}>
+      <time class="muted" dateTime={line.at}>
+        {moment(line.at)}
+      </time>
+      <div>
+        <bdi class="by">{line.by}</bdi> {deedOf(line)}
+        <p class="muted">{particularsOf(line, poll)}</p>
+      </div>
+    </li>
+  );
+  return (
+    <Loaded reading={history}>
+      {(lines) => <LongList class="panel lines history" items={lines} draw={draw} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,110 @@
+// Links for helpers: each is for this poll and one role, and can be revoked at once.
+
+import { useState } from "preact/hooks";
+import { pollPath } from "../shared/api";
+import { Form } from "./forms/form";
+import { Choice, Text } from "./forms/inputs";
+import { Action, Loaded, Panel } from "./parts";
+import type { SectionProps } from "./poll-screen";
+import { api, everyOf, useReading } from "./server";
+import type { Role, StaffMember } from "./types";
+
+type Added = StaffMember & { token: string };
+
+const ROLES: Record<Role, string> = {
+  helpdesk: "Helpdesk",
+  moderator: "Moderator",
+  observer: "Observer",
+  organiser: "Organiser",
+};
+
+const DUTIES: Record<Role, string> = {
+  helpdesk: "Looks up cards, replaces lost codes and enters paper ballots.",
+  moderator: "Approves and rejects submissions, and erases entries.",
+  observer: "Reads the history, who has voted, unsealed counts and the archive. Changes nothing.",
+  organiser: "Does all that you can, in this poll alone.",
+};
+
+export function Staff({ poll }: SectionProps) {
+  const path = `${pollPath(poll.id)}/staff`;
+  const staff = useReading(path, () => everyOf<StaffMember>(path, "staff"), { seconds: 30 });
+  const [added, setAdded] = useState<Added | null>(null);
+
+  const line = ({ id, name, role }: StaffMember) => (
+    <li key={id}>
+      <div>
+        <b dir="auto">{name}</b>
+        <p class="muted">{ROLES[role]}</p>
+      </div>
+      <Action
+        class="danger"
+        label={`Revoke ${name}`}
+        ask={{ title: `Revoke ${name}’s link?`, body: "It stops working at once.", danger: true }}
+        work={() => api("DELETE", `${path}/${id}`)}
+      >
+        Revoke
+      </Action>
+      {added?.id === id && <NewLink added={added} />}
+    </li>
+  );
+
+  return (
+    <div class="overview">
+      <Panel heading="Add staff">
+        <Form
+          id={path}
+          stored={{ role: "helpdesk" }}
+          action="Make link"
+          submit={(body: { role: Role }) => api<Added>("POST", path, { body })}
+          done={setAdded}
+          wording={{ no_answer: "If the name is now listed, revoke it and make another link." }}
+        >
+          {({ role }: { role: Role }) => (
+            <>
+              <Text
+                name="name"
+                label="Name"
+                required
+                hint="The history shows it beside what they do."
+              />
+              <Choice name="role" label="Role" options={ROLES} hint={DUTIES[role]} />
+            </>
+          )}
+        </Form>
+      </Panel>
+      <Loaded reading={staff}>
+        {(all) =>
+          all.length ? (
+            <ul class="panel lines">{all.map(line)}</ul>
+          ) : (
+            <p class="panel muted">This poll has no staff yet.</p>
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}
+
+function NewLink({ added }: { added: Added }) {
+  const link = `${location.origin}/admin#token=${added.token}`;
+  const [copied, setCopied] = useState(false);
+  return (
+    <section class="field success whole">
+      <label for="staff-link">Link for {added.name}</label>
+      <div class="row tools">
+        <input
+          id="staff-link"
+          readOnly
+          value={link}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+        <Action work={() => navigator.clipboard.writeText(link).then(() => setCopied(true))}>
+          {copied ? "Copied" : "Copy link"}
+        </Action>
+      </div>
+      <p role="status">
+        It is shown only now. Whoever has it can act in this role: send it privately.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,107 @@
+// Voting cards, drawn from the layout that the CLI prints too, in the poll's language.
+
+import "../../../../layers/core/tallystream/languages/cards/cards.css";
+import "./cards.css";
+import { type ComponentChild, h } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import layout from "../../../../layers/core/tallystream/languages/cards/layout.json";
+import { type Language, loadLanguage } from "../../shared/language";
+import { codeLink, spoken, votingLink } from "../../shared/links";
+import { QrCode } from "../../shared/qr";
+import type { Poll } from "../../shared/types";
+import { Loaded } from "../parts";
+import { useReading } from "../server";
+
+export interface Card {
+  serial: number;
+  code: string;
+}
+
+interface LayoutNode {
+  tag?: string;
+  children?: LayoutNode[];
+  slot?: string;
+  t?: string;
+}
+
+interface Props {
+  poll: Poll;
+  cards: Card[];
+  caption: string;
+}
+
+export function Cards(props: Props) {
+  const tag = props.poll.language;
+  const reading = useReading(`language ${tag}`, () => loadLanguage(tag), { stamp: tag });
+  return (
+    <Loaded reading={reading}>{(language) => <Sheets {...props} language={language} />}</Loaded>
+  );
+}
+
+function Sheets({ poll, cards, caption, language }: Props & { language: Language }) {
+  const size = layout.cards_a_sheet;
+  const sheets = useMemo(
+    () =>
+      Array.from({ length: Math.ceil(cards.length / size) }, (_, n) => (
+        <Sheet
+          key={n}
+          pollId={poll.id}
+          title={poll.title}
+          language={language}
+          cards={cards.slice(n * size, (n + 1) * size)}
+        />
+      )),
+    [cards, poll.id, poll.title, language],
+  );
+  // A thousand QR codes take seconds, in which the page should not freeze.
+  const [drawn, setDrawn] = useState(1);
+  const ready = drawn >= sheets.length;
+  useEffect(() => {
+    if (!ready) setDrawn(drawn + 5);
+  }, [drawn, ready]);
+  return (
+    <>
+      <div class="row spread">
+        <p class="eyebrow" role="status">
+          {ready ? caption : "Drawing the cards…"}
+        </p>
+        <button
+          type="button"
+          class="primary"
+          aria-disabled={!ready}
+          onClick={() => ready && print()}
+        >
+          {cards.length === 1 ? "Print card" : "Print cards"}
+        </button>
+      </div>
+      <div class="sheets">{sheets.slice(0, drawn)}</div>
+    </>
+  );
+}
+
+function Sheet(props: { pollId: string; title: string; language: Language; cards: Card[] }) {
+  const { pollId, title, language } = props;
+  function draw(node: LayoutNode, card: Card): ComponentChild {
+    const values = { serial: String(card.serial), address: "{address}" };
+    if (node.tag) return h(node.tag, null, ...(node.children ?? []).map((one) => draw(one, card)));
+    if (node.slot === "qr") {
+      const label = language.t(layout.qr_label.t, values);
+      return <QrCode text={codeLink(pollId, card.code)} label={label} />;
+    }
+    if (node.slot) return { title, code: card.code }[node.slot];
+    const [before, after] = language.t(node.t ?? "", values).split(values.address);
+    if (after === undefined) return before;
+    return (
+      <>
+        {before}
+        <b>{spoken(votingLink(pollId))}</b>
+        {after}
+      </>
+    );
+  }
+  return (
+    <section class="card-sheet" lang={language.tag}>
+      {props.cards.map((card) => draw(layout.card, card))}
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+// Issuing voting codes, and showing them as cards to print and cut.
+
+import { useMemo, useState } from "preact/hooks";
+import { pollPath } from "../../shared/api";
+import { number } from "../../shared/language";
+import type { Poll } from "../../shared/types";
+import { Form } from "../forms/form";
+import { Text, Whole } from "../forms/inputs";
+import { Panel } from "../parts";
+import type { SectionProps } from "../poll-screen";
+import { Fault } from "../problems";
+import { api } from "../server";
+import type { Codes } from "../types";
+import { Cards } from "./cards";
+
+const CARDS_AT_ONCE = 1000;
+const MOST_WEIGHT = 1_000_000;
+
+interface Issue {
+  count: number;
+  group?: string | null;
+  weight?: number | null;
+}
+
+export const groupsHint = (poll: Poll) => {
+  const groups = new Set(poll.questions.flatMap((question) => question.groups ?? []));
+  return groups.size > 0 && `The questions name: ${[...groups].join(", ")}.`;
+};
+
+export function CodeCards({ poll }: SectionProps) {
+  const path = `${pollPath(poll.id)}/codes`;
+  const [batch, setBatch] = useState<Codes | null>(null);
+
+  const issue = ({ count, group, weight }: Issue) =>
+    api<Codes>("POST", path, {
+      body: { count, ...(group && { group }), ...(weight && { weight }) },
+    });
+
+  async function reprint({ first, count }: { first: number; count: number }) {
+    if (first > poll.codes_issued) throw new Fault(`Card ${first} has not been issued.`, "first");
+    return api<Codes>("GET", `${path}?first=${first}&count=${count}`);
+  }
+
+  return (
+    <div class="stack">
+      <div class="halves">
+        <Panel heading="Issue codes">
+          <p class="muted">{number(poll.codes_issued)} issued so far. Each is one voter.</p>
+          <Form
+            id="issue"
+            stored={{ count: 10 }}
+            action="Issue codes"
+            submit={issue}
+            done={setBatch}
+            wording={{
+              limit_reached: "A poll has at most 1,000,000 codes, weighing 10,000,000 together.",
+              no_answer: "If the number issued has risen, they exist: get them with Print again.",
+            }}
+          >
+            <div class="fields narrow">
+              <Whole name="count" label="New codes" required most={CARDS_AT_ONCE} />
+              <Whole name="weight" label="Weight" placeholder="1" most={MOST_WEIGHT} />
+              <Text name="group" label="Group" placeholder="None" wide hint={groupsHint(poll)} />
+            </div>
+          </Form>
+        </Panel>
+        <Panel heading="Print again">
+          <p class="muted">
+            A card keeps its code until it is replaced. The history notes each look.
+          </p>
+          <Form
+            id="reprint"
+            stored={{ first: 1, count: 10 }}
+            action="Show cards"
+            submit={reprint}
+            done={setBatch}
+            wording={{ no_answer: "Try again." }}
+          >
+            <div class="fields narrow">
+              <Whole name="first" label="First card" required />
+              <Whole name="count" label="Cards" required most={CARDS_AT_ONCE} />
+            </div>
+          </Form>
+        </Panel>
+      </div>
+      {batch && <Batch key={`${batch.first} ${batch.codes.length}`} poll={poll} batch={batch} />}
+    </div>
+  );
+}
+
+function Batch({ poll, batch }: { poll: Poll; batch: Codes }) {
+  const { first, codes, revoked } = batch;
+  const cards = useMemo(
+    () =>
+      codes
+        .map((code, index) => ({ code, serial: first + index }))
+        .filter(({ serial }) => !revoked.includes(serial)),
+    [batch],
+  );
+  const leftOut = revoked.length ? `, without ${revoked.length} revoked` : "";
+  const caption = `Cards ${first} to ${first + codes.length - 1}${leftOut}`;
+  return <Cards poll={poll} cards={cards} caption={caption} />;
+}

@@ -1,0 +1,89 @@
+// The helpdesk's view of one card: whether it was used, and replacing or voiding it.
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import { pollPath } from "../../shared/api";
+import { moment, number } from "../../shared/language";
+import type { Poll } from "../../shared/types";
+import { Action, facts, Loaded } from "../parts";
+import { api, useReading } from "../server";
+import { may } from "../state";
+import type { Serial } from "../types";
+import { type Card, Cards } from "./cards";
+
+export function standingOf({ voted, revoked, paper }: Serial): string {
+  if (revoked) return "Voided";
+  if (paper) return "Voted on paper";
+  return voted ? "Voted" : "Not voted";
+}
+
+export const serialFacts = ({ group, weight, replaced }: Serial) =>
+  facts(group, weight !== 1 && `weight ${number(weight)}`, replaced && "code replaced");
+
+export function LookUp({ poll, serial }: { poll: Poll; serial: number }) {
+  const base = pollPath(poll.id);
+  const path = `${base}/codes/${serial}`;
+  const reading = useReading(path, () => api<Serial>("GET", path), { seconds: 10 });
+  const [replacement, setReplacement] = useState<[Card] | null>(null);
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus(), []);
+
+  async function replace() {
+    // If the answer is lost, the code on screen may be dead already.
+    setReplacement(null);
+    setReplacement([await api<Card>("POST", `${path}/replace`)]);
+  }
+
+  const draw = (card: Serial) => (
+    <>
+      <p>
+        <b>{standingOf(card)}</b>
+        {card.voted && card.cast_at && `, ${moment(card.cast_at)}`}
+      </p>
+      {serialFacts(card) && <p class="muted">{serialFacts(card)}</p>}
+      {!card.revoked && poll.state !== "final" && (
+        <div class="row">
+          {may("help_voters") && (
+            <Action
+              ask={{
+                title: `Replace the code of card ${serial}?`,
+                body: "Be sure who is asking. The old code stops working at once. Any ballot stays, and whoever holds the new code can replace it.",
+              }}
+              work={replace}
+              wording={{
+                limit_reached: "This card has been replaced as often as it can be.",
+                no_answer: "The old code may have stopped working. Replace it again to get one.",
+              }}
+            >
+              Replace code
+            </Action>
+          )}
+          {may("manage_poll") && (
+            <Action
+              class="danger"
+              ask={{
+                title: `Void card ${serial}?`,
+                body: "Its ballot leaves the count, and its code is revoked. This cannot be undone.",
+                danger: true,
+              }}
+              work={() => api("POST", `${base}/voids`, { body: { serials: [serial] } })}
+            >
+              Void
+            </Action>
+          )}
+        </div>
+      )}
+      {replacement && !card.revoked && (
+        <Cards poll={poll} cards={replacement} caption="The new code" />
+      )}
+    </>
+  );
+
+  return (
+    <section class="panel stack" aria-label={`Card ${serial}`}>
+      <h2 ref={heading} tabIndex={-1}>
+        Card {serial}
+      </h2>
+      <Loaded reading={reading}>{draw}</Loaded>
+    </section>
+  );
+}

@@ -1,0 +1,123 @@
+// The marks on a paper ballot: typing them in, reading them back, and spelling them for the API.
+
+import { Fragment } from "preact";
+import { useMemo } from "preact/hooks";
+import { type Catalog, standsIn } from "../../shared/entries";
+import type { Answer, BallotBody, Motion, Poll, Question } from "../../shared/types";
+import { Group } from "../forms/field";
+import { Choice, Whole } from "../forms/inputs";
+import { inWords, titleOf } from "../polls/terms";
+import { Fault } from "../problems";
+
+interface Pick {
+  entry?: string;
+  points?: number;
+}
+
+/** One question's. A pick with no entry is a line that was left or made blank. */
+export interface Marks {
+  picks: Pick[];
+  motion?: Motion;
+}
+
+interface Props {
+  poll: Poll;
+  entries: Catalog;
+  marks: Marks[];
+}
+
+const MOTIONS = { "": "Blank", for: "For", against: "Against", abstain: "Abstain" };
+
+const picksOf = (marks: Marks | undefined) => marks?.picks.filter((pick) => pick.entry) ?? [];
+
+function answerOf({ rule }: Question, marks: Marks | undefined, at: string): Answer {
+  const picks = picksOf(marks);
+  const ids = picks.map(({ entry }) => Number(entry));
+  // As points, the second would silently replace the first.
+  if (new Set(ids).size < ids.length) throw new Fault("An entry is picked twice.", at);
+  if (rule.kind === "motion") return { motion: marks?.motion ?? null };
+  if (rule.kind === "ranked") return { ranking: ids };
+  if (rule.kind !== "points") return { choices: ids };
+  return { points: Object.fromEntries(picks.map(({ entry, points }) => [entry, points])) };
+}
+
+export function ballotOf({ questions }: Poll, marks: Marks[]): BallotBody {
+  if (questions.length === 1) return answerOf(questions[0], marks[0], "marks[0]");
+  const answers = questions.flatMap((question, n) =>
+    marks[n]?.motion || picksOf(marks[n]).length
+      ? [[question.id, answerOf(question, marks[n], `marks[${n}]`)]]
+      : [],
+  );
+  return { answers: Object.fromEntries(answers) };
+}
+
+export const AnswerFields = ({ poll, entries, marks }: Props) => (
+  <>
+    {poll.questions.map((question, n) => (
+      <Group
+        key={question.id}
+        name={`marks[${n}]`}
+        label={titleOf(question, poll)}
+        hint={inWords(question.rule, poll.currency)}
+      >
+        {question.rule.kind === "motion" ? (
+          <Choice name={`marks[${n}].motion`} label="Vote" options={MOTIONS} />
+        ) : (
+          <Picks at={`marks[${n}]`} question={question} entries={entries} picks={marks[n]?.picks} />
+        )}
+      </Group>
+    ))}
+  </>
+);
+
+function Picks(props: { at: string; question: Question; entries: Catalog; picks?: Pick[] }) {
+  const { at, question, entries, picks = [] } = props;
+  const { kind } = question.rule;
+  const options = useMemo(() => {
+    const standing = [...entries.values()].filter(
+      (one) => !one.withdrawn && standsIn(one, question),
+    );
+    return Object.fromEntries([["", "None"], ...standing.map(({ id, name }) => [id, name])]);
+  }, [entries, question.id]);
+  const lines =
+    kind === "single" ? 1 : picks.length + (picks.at(-1)?.entry || !picks.length ? 1 : 0);
+  return (
+    <>
+      {Array.from({ length: lines }, (_, n) => (
+        <div key={n} class="pick">
+          <Choice
+            name={`${at}.picks[${n}].entry`}
+            label={
+              kind === "single" ? "Choice" : `${kind === "ranked" ? "Place" : "Choice"} ${n + 1}`
+            }
+            options={options}
+          />
+          {kind === "points" && picks[n]?.entry && (
+            <Whole name={`${at}.picks[${n}].points`} label={`Points ${n + 1}`} required />
+          )}
+        </div>
+      ))}
+    </>
+  );
+}
+
+export function ReadBack({ poll, entries, marks }: Props) {
+  function inFull({ rule }: Question, own: Marks | undefined) {
+    const lines = picksOf(own).map(({ entry, points }, n) => {
+      const name = entries.get(Number(entry))?.name;
+      if (rule.kind === "ranked") return `${n + 1}. ${name}`;
+      return rule.kind === "points" ? `${name}: ${points}` : name;
+    });
+    return lines.join("\n") || MOTIONS[own?.motion ?? ""];
+  }
+  return (
+    <dl class="read-back">
+      {poll.questions.map((question, n) => (
+        <Fragment key={question.id}>
+          <dt dir="auto">{titleOf(question, poll)}</dt>
+          <dd class="written">{inFull(question, marks[n])}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
