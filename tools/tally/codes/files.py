@@ -10,13 +10,17 @@ from tally.output import progress
 from tallystream.spreadsheet import to_csv
 
 
+def link(site: str, poll: str, code: str) -> str:
+    return f"{site}/p/{poll}#code={code}"
+
+
 def write(
     file: IO[bytes], form: str, codes: Mapping[int, str], poll: Mapping[str, Any], site: str
 ) -> None:
     """Writes the codes, given by serial number, as "csv", "json" or "cards"."""
     page = f"{site}/p/{poll['id']}"
     columns = ("serial", "code", "link")
-    rows = [(serial, code, f"{page}#code={code}") for serial, code in codes.items()]
+    rows = [(serial, code, link(site, poll["id"], code)) for serial, code in codes.items()]
     if form == "cards":
         _write_cards(file, rows, poll, page)
     elif form == "json":
@@ -36,9 +40,9 @@ def _write_cards(
     series = QrSeries(rows[0][2])
     with progress("Drawing cards", len(rows)) as advance:
 
-        def card(serial: int, code: str, link: str) -> cards.Card:
+        def card(serial: int, code: str, its_link: str) -> cards.Card:
             advance(1)
-            image = base64.b64encode(series.png(link)).decode()
+            image = base64.b64encode(series.png(its_link)).decode()
             return cards.Card(serial, code, f"data:image/png;base64,{image}")
 
         language, address = languages.load(poll.get("language", "en")), page.partition("://")[2]

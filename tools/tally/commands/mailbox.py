@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tally.options import json_option
-from tally.output import note, print_json
+from tally.output import note
 
 
 @click.command()
@@ -15,15 +15,13 @@ from tally.output import note, print_json
 def mailbox(address: str | None, last: int, as_json: bool) -> None:
     """Read the latest mail that `tally dev` has taken, for anyone or for one ADDRESS."""
     from tally.mail.mailbox import Mailbox
-    from tally.mail.showing import fields_of, print_message
+    from tally.mail.showing import print_messages
     from tally.target import UrlTarget
 
     target = UrlTarget()
     if not target.api.is_local:
         raise click.ClickException("Only `tally dev` has a mailbox.")
     messages = Mailbox(Path(target.outputs["Mailbox"])).messages(address, last)
-    if as_json:
-        return print_json([*map(fields_of, messages)])
-    for message in messages:
-        print_message(message)
-    return None if messages else note("There is no such mail.")
+    print_messages(messages, as_json)
+    if not messages:
+        note("There is no such mail.")

@@ -7,8 +7,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from email import message_from_bytes, policy
-from email.message import EmailMessage
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -19,6 +17,7 @@ if TYPE_CHECKING:
 # It greets with this name, so a sender knows that nobody will get the mail.
 HOSTNAME = "mailbox.tally.invalid"
 _ADDRESS_IN_NAME_CHARACTERS = 200
+_numbers = itertools.count(1)
 
 
 @dataclass(frozen=True)
@@ -27,22 +26,16 @@ class Mailbox:
 
     folder: Path
 
-    def messages(self, to: str | None = None, last: int | None = None) -> list[EmailMessage]:
+    def messages(self, to: str | None = None, last: int | None = None) -> list[bytes]:
         """Oldest first."""
         paths = sorted(self.folder.glob(f"*-to={_in_name(to) if to else '*'}.eml"))
-        return [
-            message_from_bytes(path.read_bytes(), policy=policy.default)
-            for path in paths[-(last or 0) :]
-        ]
+        return [path.read_bytes() for path in paths[-(last or 0) :]]
 
     async def handle_DATA(self, server: "SMTP", session: "Session", envelope: "Envelope") -> str:
         for recipient in envelope.rcpt_tos:
             path = self.folder / f"{next(_numbers):09}-to={_in_name(recipient)}.eml"
             path.write_bytes(envelope.original_content or b"")
         return "250 Kept"
-
-
-_numbers = itertools.count(1)
 
 
 @contextmanager
