@@ -39,7 +39,8 @@ def source_texts():
     layout = re.findall(rf'"t": {_LITERAL}', json.dumps(cards.LAYOUT))
     texts = {(json.loads(text), False) for text in layout}
     for file in (ROOT / "pages/src").rglob("*.ts*"):
-        if file.name != "language.ts":
+        # The organiser's page stays English, even where it counts things with `plural`.
+        if file.name != "language.ts" and "admin" not in file.relative_to(ROOT).parts:
             texts.update(in_typescript(file.read_text("utf-8")))
     for folder in ("tools", "functions", "layers"):
         for file in (ROOT / folder).rglob("*.py"):

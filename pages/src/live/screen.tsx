@@ -3,7 +3,7 @@
 import { useRef } from "preact/hooks";
 import { FIRST_ROWS } from "../results/ranking";
 import { pollState } from "../results/status";
-import { seen } from "../results/watching";
+import { isPublished, seen } from "../results/watching";
 import { whyHidden } from "../results/words";
 import { isOver } from "../shared/clock";
 import { t } from "../shared/language";
@@ -59,7 +59,7 @@ export function Screen({ poll, look }: { poll: Poll; look: () => void }) {
         {!isOver(state) && poll.access !== "app" && (
           <Invitation heading={t("Scan to vote")} link={votingLink(poll.id)} />
         )}
-        {state === "final" && poll.results_public && (
+        {isPublished(poll) && (
           <Invitation heading={t("The result in full")} link={resultsLink(poll.id)} />
         )}
         <Turnout poll={poll} />
@@ -74,7 +74,9 @@ const Invitation = ({ heading, link }: { heading: string; link: string }) => (
     <h2 class="eyebrow">{heading}</h2>
     <QrCode text={link} label={t("QR code for {link}", { link })} />
     <a href={link} target="_blank" rel="noopener">
-      {spoken(link)}
+      {spoken(link)
+        .split("/")
+        .flatMap((part, index) => (index ? [<wbr key={index} />, `/${part}`] : part))}
     </a>
   </section>
 );

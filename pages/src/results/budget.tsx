@@ -1,7 +1,6 @@
 // What a budget paid for, and why each other project lost.
 
 import { money, t } from "../shared/language";
-import { LongList } from "../shared/long-list";
 import type { BudgetOutcome, LostProject, Names, Project } from "./types";
 import { nameOf } from "./words";
 
@@ -47,13 +46,13 @@ export function Budget({ outcome, names, currency, unit }: Props) {
       {funded.length > 0 && (
         <section>
           <h3>{t("Funded")}</h3>
-          <LongList class="projects funded" items={funded} draw={(project) => row(project)} />
+          <ol class="projects funded">{funded.map((project) => row(project))}</ol>
         </section>
       )}
       {lost.length > 0 && (
         <section>
           <h3>{t("Not funded")}</h3>
-          <LongList class="projects" items={lost} draw={(one) => row(one, whyLost(one))} />
+          <ol class="projects">{lost.map((project) => row(project, whyLost(project)))}</ol>
         </section>
       )}
     </>

@@ -15,7 +15,7 @@ import { Outcome } from "./outcome";
 import { FIRST_ROWS, Ranking } from "./ranking";
 import { ReceiptCheck } from "./receipt";
 import { Connection, pollState } from "./status";
-import { CROWD_SECONDS, isSettled, seen, watch } from "./watching";
+import { CROWD_SECONDS, isPublished, isSettled, seen, watch } from "./watching";
 import { ballots, namesIn, whyHidden } from "./words";
 
 const rowsShown = signal<ReadonlyMap<string, number>>(new Map());
@@ -28,7 +28,7 @@ const look = watch({
 
 function Page({ poll }: { poll: Poll }) {
   const { counts } = seen.value;
-  const published = poll.state === "final" && poll.results_public;
+  const published = isPublished(poll);
   const namesOf = (question: string) => {
     const count = counts.get(question);
     return count && namesIn(count);
@@ -69,6 +69,9 @@ function Heading({ poll }: { poll: Poll }) {
         <StateBadge state={pollState.value} />
         {!isOver(pollState.value) && poll.access !== "app" && (
           <a href={votingLink(poll.id)}>{t("Go to the ballot")}</a>
+        )}
+        {poll.access === "code" && isPublished(poll) && (
+          <a href="#receipt">{t("Check that your ballot was counted")}</a>
         )}
       </div>
       <h1 dir="auto">{poll.title}</h1>

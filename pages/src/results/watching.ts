@@ -39,9 +39,16 @@ const unseen = { ballots: null, series: [], counts: new Map() };
 
 export const seen = signal<Seen>({ ...unseen, poll: boot.poll, heardAt: now(), cutOff: false });
 
-/** Whether nothing more is expected to change. Results may yet be revealed after the final count. */
-export const isSettled = ({ poll, cutOff }: Seen) =>
-  !cutOff && poll?.state === "final" && poll.results_public;
+/** An organiser may keep even a final result hidden. */
+export const isPublished = (poll: Poll) => poll.state === "final" && poll.results_public;
+
+/** Whether nothing more is expected to change. */
+export const isSettled = ({ poll, cutOff, counts }: Seen) =>
+  !cutOff &&
+  poll &&
+  isPublished(poll) &&
+  counts.size > 0 &&
+  [...counts.values()].every(({ final }) => final);
 
 /** Starts watching, and gives a function that looks at once, for when `showing` has changed. */
 export function watch(viewer: Viewer): () => Promise<void> {
@@ -119,5 +126,9 @@ async function withPoll(before: Seen, viewer: Viewer): Promise<Seen> {
   // A cleared poll, or a new one under this id, owes nothing to the one before.
   const kept = poll.round === before.poll?.round ? before : { ...before, ...unseen };
   const series = withSeries ? turnout.series : kept.series;
-  return { ...kept, poll, ballots, series, counts: poll.results_public ? kept.counts : new Map() };
+  // A question that is off screen must not come back with its provisional count.
+  const fitting = [...kept.counts].filter(
+    ([, { final }]) => poll.results_public && final === (poll.state === "final"),
+  );
+  return { ...kept, poll, ballots, series, counts: new Map(fitting) };
 }

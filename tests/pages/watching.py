@@ -1,0 +1,70 @@
+"""What the projector's and the results page's tests share: polls that reach their end at once."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tally.local.listening import served
+from tests.pages.browsing import hurry
+from tests.support.site import Site, ok
+
+MARKUP = '<img src=x onerror="alert(1)"><b>bold</b> & {n}'
+
+
+class Venue(Site):
+    """The real handlers over HTTP, with the clock, the stream and the steward in a test's hands."""
+
+    def __init__(self, url, world):
+        super().__init__(url, world.token)
+        self.world = world
+
+    def poll_of(self, entries, **settings):
+        poll = self.poll(0, **settings)
+        ok(poll.post("/imports", {"entries": entries}))
+        return poll
+
+    def cast(self, poll, *ballots):
+        for ballot in ballots:
+            ok(poll.voter().put(ballot), 201)
+        self.world.count()
+
+    def close(self, poll):
+        ok(poll.patch("", {"closes_at": self.world.after(0)}))
+        self.world.count()
+
+    def finish(self, poll):
+        self.close(poll)
+        self.world.settle()
+        assert ok(poll.get())["state"] == "final"
+
+    def next_turn(self, page):
+        """Lets the caches run out, and has the page take one turn."""
+        self.world.count()
+        with page.expect_request("**/api/**"):
+            hurry(page)
+
+
+@pytest.fixture
+def stack(world):
+    """Takes the place of `tally dev`, whose polls need real seconds to become final."""
+    routes = {key: world.function(name) for key, name in world.template.routes().items()}
+    with served(routes) as url:
+        yield Venue(url, world)
+
+
+def picks(*choices):
+    return [{"choices": [choice]} for choice in choices]
+
+
+def rows(page):
+    return page.locator(".bars li")
+
+
+def audit(page):
+    """Users' text stayed text, nothing spills sideways, and axe-core is content in both schemes."""
+    assert page.locator("img[src=x]").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    found = Axe().run(page).response["violations"]
+    page.emulate_media(color_scheme="dark")
+    found += page.evaluate("axe.run({ runOnly: 'color-contrast' })")["violations"]
+    page.emulate_media(color_scheme="light")
+    assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
