@@ -1,49 +1,71 @@
 """The pages, their assets and photos, and the answer to any path that no route claims."""
 
-import re
 from http import HTTPStatus
 
-from static_site import StaticSite
+import addresses
+import documents
+from tallystream import languages
+from tallystream.encoding import to_json
 from tallystream.entries import photos
+from tallystream.entries import store as entries
+from tallystream.entries.views import listed
+from tallystream.errors import NotFound
 from tallystream.http.api import Api, no_such_route
 from tallystream.http.requests import Request
 from tallystream.http.responses import HttpResponse, respond
 from tallystream.http.routes import Caller, Routes
+from tallystream.polls import store as polls
+from tallystream.polls.views import poll_view
 from tallystream.runtime import Runtime
 
-_PAGE = re.compile(r"/(admin|p/[A-Za-z0-9_-]+(/live)?)")
+# A longer catalog would hold up the first paint, so the page asks for it afterwards.
+_MOST_ENTRIES_INSIDE = 500
 
-routes, site = Routes(), StaticSite()
+routes = Routes()
 
 
 @routes.add("GET /", Caller.ANYONE)
 def home(request: Request) -> HttpResponse:
-    return site.page(request, "home")
+    return documents.page(request, "home")
 
 
 @routes.add("GET /p/{poll}", Caller.ANYONE)
 def vote(request: Request) -> HttpResponse:
-    return site.page(request, "vote")
+    return _poll_page(request, "vote", _uploading(request), with_entries=True)
 
 
 @routes.add("GET /p/{poll}/live", Caller.ANYONE)
 def projector(request: Request) -> HttpResponse:
-    return site.page(request, "live", allowing={"frame-ancestors": "*"})
+    return _poll_page(request, "live", {"frame-ancestors": "*"})
+
+
+@routes.add("GET /p/{poll}/results", Caller.ANYONE)
+def results(request: Request) -> HttpResponse:
+    return _poll_page(request, "results", {})
 
 
 @routes.add("GET /admin", Caller.ANYONE)
 def admin(request: Request) -> HttpResponse:
-    bucket = photos.upload_address(request.runtime)
-    return site.page(request, "admin", allowing={"connect-src": f"'self' {bucket}"})
+    return documents.page(request, "admin", allowing=_uploading(request))
 
 
 @routes.add("GET /assets/{path+}", Caller.ANYONE)
 def asset(request: Request) -> HttpResponse:
-    return site.asset(request)
+    """What few visitors need: the proof of work, and a language other than the poll's."""
+    name = request.event.raw_path.removeprefix("/assets/")
+    tags = {f"languages/{tag}.json": tag for tag in languages.available()}
+    if name == "solver.min.js":
+        body, type = documents.built(name), "text/javascript"
+    elif name in tags:
+        body, type = to_json(languages.load(tags[name]).translations), "application/json"
+    else:
+        raise NotFound("not_found", "There is no such asset.")
+    return documents.text(request, body, type, {"cache-control": "public, max-age=300"})
 
 
 @routes.add("GET /photos/{folder}/{name}", Caller.ANYONE)
 def photo(request: Request) -> HttpResponse:
+    """For a stack without CloudFront, which otherwise takes photos from the bucket."""
     body, type = photos.read(
         request.runtime, f"photos/{request.path['folder']}/{request.path['name']}"
     )
@@ -57,21 +79,52 @@ def photo(request: Request) -> HttpResponse:
 
 @routes.add("$default", Caller.ANYONE)
 def unknown(request: Request) -> HttpResponse:
-    if request.event.http_method == "OPTIONS":
+    method, path = request.event.http_method, request.event.raw_path
+    if method == "OPTIONS":
         # This route catches CORS preflights too. API Gateway adds the headers to a 2xx.
         return respond(status=HTTPStatus.NO_CONTENT)
-    path = request.event.raw_path
-    if path.endswith("/") and _PAGE.fullmatch(path[:-1]):
-        return respond("", HTTPStatus.PERMANENT_REDIRECT, {"location": path[:-1]})
-    if request.event.http_method == "HEAD" and (path == "/" or _PAGE.fullmatch(path)):
+    if redirect := _to_mended_address(request):
+        return redirect
+    if method == "HEAD" and addresses.is_page(path):
         # A GET route does not take HEAD, which is how link checkers and monitors ask.
-        return respond(headers={"content-type": "text/html", "cache-control": "no-store"})
+        return respond(headers={"content-type": "text/html"})
     from_browser = request.headers.get("accept", "").startswith("text/html")
     if from_browser and not path.startswith("/api/"):
-        page = home(request)
-        page.status_code, page.headers["cache-control"] = HTTPStatus.NOT_FOUND, "no-store"
-        return page
+        return _not_found(home(request))
     raise no_such_route(request)
+
+
+def _poll_page(
+    request: Request, name: str, allowing: dict[str, str], *, with_entries: bool = False
+) -> HttpResponse:
+    if redirect := _to_mended_address(request):
+        return redirect
+    runtime = request.runtime
+    try:
+        poll = polls.require(runtime, request.poll_id)
+    except NotFound:
+        return _not_found(documents.page(request, name, allowing=allowing))
+    inside = None
+    if with_entries and poll.entry_count <= _MOST_ENTRIES_INSIDE:
+        inside = [*map(listed, entries.every(runtime, poll))]
+    return documents.page(request, name, poll_view(poll, runtime.now()), inside, allowing)
+
+
+def _uploading(request: Request) -> dict[str, str]:
+    """Photos go straight to the bucket, and are shown from there until they are public."""
+    bucket = photos.upload_address(request.runtime)
+    return {"connect-src": f"'self' {bucket}", "img-src": f"'self' data: blob: {bucket}"}
+
+
+def _to_mended_address(request: Request) -> HttpResponse | None:
+    if meant := addresses.mended(request.event.raw_path):
+        return respond("", HTTPStatus.PERMANENT_REDIRECT, {"location": meant})
+    return None
+
+
+def _not_found(page: HttpResponse) -> HttpResponse:
+    page.status_code, page.headers["cache-control"] = HTTPStatus.NOT_FOUND, "no-store"
+    return page
 
 
 def build(runtime: Runtime) -> Api:

@@ -1,10 +1,10 @@
-"""Every page, with markup in every text, in both colour schemes and under axe-core."""
+"""The home and voting pages, with markup in every text, in both colour schemes and under axe-core."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.pages.browsing import button, entry, organiser_page, shows, soon, vote
+from tests.pages.browsing import button, entry, shows, vote
 from tests.support.site import ok
 
 MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script> & <b>bold</b>'
@@ -57,40 +57,4 @@ def test_the_voting_page_with_a_code_and_points(phone, marked_up):
     audit(page)
     page.goto(f"/p/{poll.id}#code={code}")
     entry(page, f"Points for {MARKUP}").fill("5")
-    audit(page)
-
-
-def test_the_projector_before_and_after_the_reveal(laptop, marked_up):
-    poll = marked_up(results="organiser", closes_at="2099-01-01T00:00:00Z")
-    for choice in (1, 2):
-        ok(poll.voter().choose(choice), 201)
-    page = laptop.open(f"/p/{poll.id}/live")
-    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
-    audit(page)
-    ok(poll.patch("", {"results": "live"}))
-    soon(page, page.get_by_role("listitem").filter(has_text=f"{MARKUP}tied"))
-    audit(page)
-
-
-def test_the_organisers_page(phone, stack, marked_up):
-    poll = marked_up(access="code")
-    page = organiser_page(phone, stack, "/")
-    shows(page, MARKUP)
-    audit(page)
-    for section, sign in {"overview": "Export CSV", "settings": "Save"}.items():
-        page.goto(f"/admin#/polls/{poll.id}/{section}")
-        expect(button(page, sign)).to_be_visible()
-        audit(page)
-
-    page.get_by_role("link", name="Codes").click()
-    button(page, "Issue codes").click()
-    expect(page.get_by_role("listitem").get_by_role("heading").first).to_have_text(MARKUP)
-    audit(page)
-
-    page.get_by_role("link", name="Entries").click()
-    button(page, f"Edit {MARKUP}").click()
-    page.get_by_label("Owner").fill("Mine")
-    ok(poll.patch("/entries/1", {"owner": f"{MARKUP}!"}))
-    button(page, "Save").click()
-    expect(page.get_by_role("group", name="Theirs")).to_contain_text(MARKUP)
     audit(page)

@@ -2,7 +2,7 @@ import "../shared/base.css";
 import { useState } from "preact/hooks";
 import { call, nullIf, pollPath } from "../shared/api";
 import { speakReadersLanguage, t } from "../shared/language";
-import { projectorLink, secretIn, votingLink } from "../shared/links";
+import { resultsLink, secretIn, votingLink } from "../shared/links";
 import { Message, mount } from "../shared/parts";
 
 /** The poll that a name or a pasted link means, and the fragment that signs its voter in. */
@@ -22,7 +22,7 @@ function Home() {
     setTrouble("");
     try {
       if (id && (await call("GET", pollPath(id)).catch(nullIf("poll_not_found")))) {
-        location.assign(wish === "vote" ? votingLink(id) + fragment : projectorLink(id));
+        location.assign(wish === "vote" ? votingLink(id) + fragment : resultsLink(id));
       } else {
         setTrouble(t("No vote has that name. Capital letters matter."));
       }

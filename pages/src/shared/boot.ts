@@ -15,8 +15,8 @@ interface Boot {
   languages: string[];
   /** Null where the address names no poll that exists. */
   poll: Poll | null;
-  /** The first page of the poll's list of entries, as the API gives it. */
-  catalog: { entries: Entry[]; next: string | null } | null;
+  /** Only on the voting page, and only if the catalog is not too long. */
+  entries: Entry[] | null;
 }
 
 export const boot: Boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");

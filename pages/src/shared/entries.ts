@@ -24,8 +24,7 @@ export async function loadCatalog(pollId: string, options?: CallOptions): Promis
 }
 
 /** The catalog that came in the document, or null if it was too long to come whole. */
-export const bootCatalog = (): Catalog | null =>
-  boot.catalog && !boot.catalog.next ? catalogOf(boot.catalog.entries) : null;
+export const bootCatalog = (): Catalog | null => boot.entries && catalogOf(boot.entries);
 
 export const standsIn = (entry: Entry, question: Question) =>
   question.rule.kind !== "motion" && (entry.questions?.includes(question.id) ?? true);

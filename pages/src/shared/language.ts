@@ -17,7 +17,8 @@ function makeLanguage(tag: string, words: Words) {
   // Dates and numbers follow the reader's own region, where it speaks this language.
   const locale = navigator.languages.find((own) => own.split("-")[0] === tag) ?? tag;
   const plurals = new Intl.PluralRules(tag);
-  const numbers = new Intl.NumberFormat(locale);
+  // STV counts to five decimals.
+  const numbers = new Intl.NumberFormat(locale, { maximumFractionDigits: 5 });
   const prices = new Map<string, Intl.NumberFormat>();
   const fill = (text: string, values: Values) =>
     text.replace(/\{(\w+)\}/g, (_, name: string) => {
@@ -62,12 +63,12 @@ const spoken = signal(makeLanguage(boot.language, boot.words));
 
 /** Another language than the page's, such as for printing a poll's cards. */
 export async function loadLanguage(tag: string): Promise<Language> {
-  if (tag === spoken.peek().tag) return spoken.peek();
   return makeLanguage(tag, await call<Words>("GET", `/assets/languages/${tag}.json`));
 }
 
 /** Changes the page's language. Whatever shows text is drawn again. */
 export async function speak(tag: string) {
+  if (tag === spoken.peek().tag) return;
   spoken.value = await loadLanguage(tag);
   document.documentElement.lang = tag;
 }

@@ -25,3 +25,10 @@ export async function repeat(step: () => Promise<number>, signal?: AbortSignal) 
     while (document.hidden) await pause(3600);
   }
 }
+
+/** Calls back when the reader, or the network, has been away and is back. */
+export function onReturn(callback: () => void) {
+  for (const event of ["online", "visibilitychange"]) {
+    addEventListener(event, () => document.hidden || callback());
+  }
+}

@@ -93,6 +93,8 @@ export interface Submission extends EntryFields {
   status: "pending" | "approved" | "rejected";
   reason: string | null;
   entry: number | null;
+  /** A short-lived address of its photo, which is not public yet. */
+  preview?: string | null;
   version: number;
 }
 

@@ -1,0 +1,165 @@
+// One voter's ballot: what is stored, what they have changed, and all that follows from the two.
+
+import { computed, signal } from "@preact/signals";
+import { isOver } from "../shared/clock";
+import type { Entry, Question, Ballot as Stored } from "../shared/types";
+import { isBoard } from "./board";
+import { NO_PICKS, type Picks, type Sheet, samePicks, sheetOf, without, withPoints } from "./picks";
+import { catalog, poll, state, withdrawn } from "./poll";
+import { limitsOf, roomFor, shortOf, takesOne } from "./rules";
+import { limitReached } from "./wording";
+
+export type Barred = "ballot_voided" | "network_set_aside";
+export type Status =
+  | Barred
+  | ("reading" | "unreadable" | "checking")
+  | ("saving" | "retrying" | "unsaved" | "late")
+  | ("saved" | "secret" | "empty" | "blank" | "missed");
+
+/** Changes whenever the organiser may have done something to a stored ballot. */
+export const amendments = computed(() => {
+  const { round, amendments } = poll.value;
+  return `${round} ${amendments} ${[...withdrawn.value]}`;
+});
+
+export class Ballot {
+  /** Undefined until it has been read. */
+  readonly stored = signal<Stored | null | undefined>(undefined);
+  /** The `amendments` that `stored` is at least as new as. */
+  readonly readAt = signal("");
+  readonly unreadable = signal(false);
+  readonly barred = signal<Barred | null>(null);
+  /** The questions that the voter has touched since. */
+  readonly draft = signal<Sheet>(new Map());
+  /** On an ideas board, the picks that are on their way: entry id to 1 or 0. */
+  readonly taps = signal<Picks>(NO_PICKS);
+  readonly sending = signal<"saving" | "retrying" | null>(null);
+  readonly notice = signal<string | null>(null);
+
+  /** `voter` is null for someone who can only look. */
+  constructor(private readonly voter: { group: string | null } | null) {}
+
+  readonly questions = computed(() =>
+    poll.value.questions.filter(
+      ({ groups }) => !groups || !this.voter || groups.some((one) => one === this.voter?.group),
+    ),
+  );
+
+  readonly #cast = computed(() => sheetOf(poll.value.questions, this.stored.value ?? null));
+
+  /** The stored picks that count. */
+  readonly saved = computed(() =>
+    this.#each((question) => standing(question, this.#cast.value.get(question.id))),
+  );
+
+  /** What a save would send. */
+  readonly wanted = computed(() =>
+    this.#each((question) => {
+      const drafted = this.draft.value.get(question.id);
+      let picks = standing(question, drafted);
+      // Only the voter can empty an answer. A withdrawal that would do so undoes their change.
+      if (!drafted || (drafted.size && !picks.size)) picks = this.savedIn(question);
+      for (const [id, points] of this.taps.value) picks = withPoints(picks, id, points);
+      return picks;
+    }),
+  );
+
+  readonly changed = computed(() =>
+    this.questions.value.some((question) => {
+      const wanted = this.wanted.value.get(question.id) ?? NO_PICKS;
+      return !samePicks(question.rule, wanted, this.savedIn(question));
+    }),
+  );
+
+  /** Picks, stored or not, whose entries have been withdrawn. */
+  readonly lost = computed(() => {
+    const ofEntries = this.questions.value.filter(({ rule }) => rule.kind !== "motion");
+    const picked = ofEntries.flatMap(({ id }) => [
+      ...(this.#cast.value.get(id)?.keys() ?? []),
+      ...(this.draft.value.get(id)?.keys() ?? []),
+    ]);
+    const gone = picked.filter((id) => withdrawn.value.has(id));
+    return [...new Set([...(this.stored.value?.withdrawn ?? []), ...gone])];
+  });
+
+  /** The stored ballot and the catalog were read on two sides of a change to an entry. */
+  readonly disagrees = computed(() => {
+    const entries = catalog.value;
+    if (!entries) return false;
+    const counted = this.questions.value.flatMap(({ id, rule }) =>
+      rule.kind === "motion" ? [] : [...(this.#cast.value.get(id)?.keys() ?? [])],
+    );
+    return (
+      counted.some((id) => !entries.has(id) || withdrawn.value.has(id)) ||
+      (this.stored.value?.withdrawn ?? []).some((id) => !withdrawn.value.has(id))
+    );
+  });
+
+  readonly behind = computed(() => this.readAt.value !== amendments.value || this.disagrees.value);
+
+  readonly status = computed((): Status => {
+    const [stored, over] = [this.stored.value, isOver(state.value)];
+    if (this.barred.value) return this.barred.value;
+    if (this.sending.value) return this.sending.value;
+    if (this.changed.value && !over) return "unsaved";
+    if (stored === undefined || this.behind.value) {
+      if (this.unreadable.value) return "unreadable";
+      return stored === undefined ? "reading" : "checking";
+    }
+    if (this.changed.value) return "late";
+    if (!stored) return over ? "missed" : "blank";
+    if (stored.secret) return "secret";
+    return isBlank(this.saved.value) ? "empty" : "saved";
+  });
+
+  /** Whether leaving would lose something. */
+  readonly pending = computed(() => ["saving", "retrying", "unsaved"].includes(this.status.value));
+
+  readonly editable = computed(
+    () => this.stored.value !== undefined && !this.barred.value && state.value === "open",
+  );
+
+  readonly savable = computed(
+    () =>
+      this.editable.value &&
+      this.status.value === "unsaved" &&
+      !this.questions.value.some((question) => shortOf(question.rule, this.shownIn(question))),
+  );
+
+  savedIn = ({ id }: Question): Picks => this.saved.value.get(id) ?? NO_PICKS;
+
+  /** After the close, only what is stored. */
+  shownIn(question: Question): Picks {
+    if (isOver(state.value) && !this.sending.value) return this.savedIn(question);
+    return this.wanted.value.get(question.id) ?? NO_PICKS;
+  }
+
+  excludes = ({ excluded_group }: Entry) =>
+    Boolean(excluded_group) && excluded_group === this.voter?.group;
+
+  /** Gives an entry these points, or as many as the rule leaves, and says how many that was. */
+  give(question: Question, id: number, asked: number): number {
+    const { rule } = question;
+    const picks = takesOne(rule) ? NO_PICKS : this.shownIn(question);
+    const room = roomFor(id, picks, rule, catalog.value);
+    const points = Math.min(asked, room.points);
+    if (!isBoard.value) this.set(question, withPoints(picks, id, points));
+    else if (points === asked) this.taps.value = new Map(this.taps.value).set(id, points);
+    this.notice.value = points < asked ? limitReached(room, limitsOf(rule)) : null;
+    return points;
+  }
+
+  set(question: Question, picks: Picks) {
+    this.draft.value = new Map(this.draft.value).set(question.id, picks);
+    this.notice.value = null;
+  }
+
+  #each(picksIn: (question: Question) => Picks): Sheet {
+    return new Map(this.questions.value.map((question) => [question.id, picksIn(question)]));
+  }
+}
+
+export const isBlank = (sheet: Sheet) => [...sheet.values()].every((picks) => !picks.size);
+
+const standing = ({ rule }: Question, picks = NO_PICKS) =>
+  rule.kind === "motion" ? picks : without(picks, withdrawn.value);

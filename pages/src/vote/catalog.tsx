@@ -1,0 +1,132 @@
+// A question's entries, with search and filters where there are too many to take in at a glance.
+
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { standsIn } from "../shared/entries";
+import { plural, t } from "../shared/language";
+import { LongList } from "../shared/long-list";
+import { matching } from "../shared/search";
+import type { Question } from "../shared/types";
+import type { Ballot } from "./ballot";
+import { Counts, isBoard } from "./board";
+import { Card } from "./card";
+import { type Filter, Filters, NO_FILTER } from "./filters";
+import { type Order, ordered } from "./order";
+import { NO_PICKS } from "./picks";
+import { catalog } from "./poll";
+import { addMoney, limitsOf, spentOn } from "./rules";
+
+const SHORT_CATALOG = 8;
+
+interface Props {
+  ballot: Ballot;
+  question: Question;
+  seed: string;
+  onEnter: () => void;
+}
+
+export function Catalog({ ballot, question, seed, onEnter }: Props) {
+  const [filter, setFilter] = useState<Filter>(NO_FILTER);
+  const [boardOrder, setBoardOrder] = useState<Order>("votes");
+  // Under "My picks", a card whose points are being typed stays while it is at 0.
+  const [typingIn, setTypingIn] = useState<number | null>(null);
+  const [all, board, picks] = [catalog.value, isBoard.value, ballot.shownIn(question)];
+  const counts = useCounts(ballot, question, board);
+  const order = board ? boardOrder : "random";
+  const ready = all && (!board || counts.votes.value);
+
+  // The counts that order the list are those of one moment, so no card moves under a finger.
+  const votes = useMemo(() => ready && order && counts.votes.peek(), [!ready, order, counts]);
+  const entries = useMemo(() => {
+    const standing = [...(all?.values() ?? [])].filter(
+      (entry) => !entry.withdrawn && standsIn(entry, question),
+    );
+    return ordered(standing, order, seed, votes ?? undefined);
+  }, [all, question, order, seed, votes]);
+  const long = entries.length > SHORT_CATALOG;
+  const { query, category, mine } = long ? filter : NO_FILTER;
+  const found = useMemo(
+    () => entries.filter((one) => !category || one.category === category).filter(matching(query)),
+    [entries, query, category],
+  );
+  const shown = mine ? found.filter(({ id }) => picks.has(id) || id === typingIn) : found;
+
+  if (!ready) return <p class="nothing">{t("Loading…")}</p>;
+  const editable = ballot.editable.value;
+  const places = question.rule.kind === "ranked" ? [...picks.keys()] : [];
+  const moneyLeft = addMoney(limitsOf(question.rule).max_cost, -spentOn(picks, all).cost);
+  return (
+    <section class="catalog" aria-label={t("Entries")} onKeyDown={enterOnCard(onEnter)}>
+      <h2 class="unseen">{t("Entries")}</h2>
+      {long && (
+        <Filters entries={entries} picked={picks.size} filter={filter} onChange={setFilter} />
+      )}
+      <div class="count">
+        <p role="status">{countLine(shown.length, entries.length, board)}</p>
+        {board && entries.length > 1 && <OrderChoice order={order} onChange={setBoardOrder} />}
+        {editable && !board && picks.size > 0 && (
+          <button type="button" class="quiet" onClick={() => ballot.set(question, NO_PICKS)}>
+            {t("Clear my picks")}
+          </button>
+        )}
+      </div>
+      {!shown.length && (
+        <p class="nothing">
+          {entries.length ? t("No entry matches.") : t("There are no entries yet.")}
+        </p>
+      )}
+      <LongList
+        key={JSON.stringify([query, category, mine, order])}
+        class="cards"
+        items={shown}
+        draw={(entry) => (
+          <Card
+            key={entry.id}
+            ballot={ballot}
+            question={question}
+            entry={entry}
+            editable={editable}
+            points={picks.get(entry.id) ?? 0}
+            place={places.indexOf(entry.id) + 1}
+            tooDear={editable && !picks.has(entry.id) && (entry.cost ?? 0) > moneyLeft}
+            votes={board ? counts.of(entry.id, picks.has(entry.id)) : undefined}
+            onTyping={setTypingIn}
+          />
+        )}
+      />
+    </section>
+  );
+}
+
+export const enterOnCard = (onEnter: () => void) => (event: KeyboardEvent) => {
+  if (event.key === "Enter" && (event.target as Element).matches(".card input")) onEnter();
+};
+
+function useCounts(ballot: Ballot, question: Question, board: boolean): Counts {
+  const [counts] = useState(() => new Counts());
+  if (board && ballot.stored.value !== undefined) counts.follow(ballot.savedIn(question));
+  useEffect(() => {
+    const watching = new AbortController();
+    if (board) counts.watch(watching.signal);
+    return () => watching.abort();
+  }, [board, counts]);
+  return counts;
+}
+
+function countLine(shown: number, all: number, board: boolean) {
+  if (shown < all) return plural(all, "{shown} of {n} entry", "{shown} of {n} entries", { shown });
+  if (!all) return "";
+  if (board) return plural(all, "{n} entry", "{n} entries");
+  return plural(all, "{n} entry, in random order", "{n} entries, in random order");
+}
+
+const OrderChoice = (props: { order: Order; onChange: (order: Order) => void }) => (
+  <select
+    aria-label={t("Sort by")}
+    value={props.order}
+    onChange={(event) => props.onChange(event.currentTarget.value as Order)}
+  >
+    <option value="votes">{t("Most votes")}</option>
+    <option value="newest">{t("Newest")}</option>
+    <option value="random">{t("Random order")}</option>
+  </select>
+);

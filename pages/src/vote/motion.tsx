@@ -1,0 +1,42 @@
+import { t } from "../shared/language";
+import type { Question } from "../shared/types";
+import type { Ballot } from "./ballot";
+import { enterOnCard } from "./catalog";
+import { Tick } from "./controls";
+import { MOTIONS, NO_PICKS } from "./picks";
+import { motionName, titleOf } from "./wording";
+
+interface Props {
+  ballot: Ballot;
+  question: Question;
+  onEnter: () => void;
+}
+
+export function MotionChoice({ ballot, question, onEnter }: Props) {
+  const [picks, editable] = [ballot.shownIn(question), ballot.editable.value];
+  return (
+    <section class="motion" aria-label={titleOf(question)} onKeyDown={enterOnCard(onEnter)}>
+      <ul class="cards">
+        {MOTIONS.map((motion, id) => (
+          <li key={motion} class={picks.has(id) ? "card picked" : "card"}>
+            <p class="about">{motionName(motion)}</p>
+            <Tick
+              radio
+              name={motionName(motion)}
+              points={picks.get(id) ?? 0}
+              editable={editable}
+              give={(points) => ballot.give(question, id, points)}
+            />
+          </li>
+        ))}
+      </ul>
+      <div class="count">
+        {editable && picks.size > 0 && (
+          <button type="button" class="quiet" onClick={() => ballot.set(question, NO_PICKS)}>
+            {t("Clear my picks")}
+          </button>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,27 @@
+import type { NamedEntry } from "../shared/entries";
+
+export type Order = "votes" | "newest" | "random";
+
+/** Each order holds when entries are added or edited. The random one is the voter's own. */
+export function ordered(
+  entries: readonly NamedEntry[],
+  order: Order,
+  seed: string,
+  votes?: ReadonlyMap<number, number>,
+): NamedEntry[] {
+  const salt = [...seed].reduce((hash, letter) => mix(hash ^ letter.charCodeAt(0)), 1);
+  const places: Record<Order, (id: number) => number> = {
+    votes: (id) => -(votes?.get(id) ?? 0),
+    newest: (id) => -id,
+    random: (id) => mix(salt ^ mix(id)),
+  };
+  const place = places[order];
+  return [...entries].sort((a, b) => place(a.id) - place(b.id));
+}
+
+// MurmurHash3's finaliser: each bit in turns about half of the bits out.
+function mix(seed: number) {
+  let x = Math.imul(seed ^ (seed >>> 16), 0x85ebca6b);
+  x = Math.imul(x ^ (x >>> 13), 0xc2b2ae35);
+  return x ^ (x >>> 16);
+}

@@ -1,0 +1,57 @@
+// A voter's picks, and how the API spells them.
+
+import type { Answer, BallotBody, Motion, Question, Rule } from "../shared/types";
+
+/** Entry id to points, best first. A choice or a place is one point. */
+export type Picks = ReadonlyMap<number, number>;
+/** Picks by question id. */
+export type Sheet = ReadonlyMap<string, Picks>;
+
+export const NO_PICKS: Picks = new Map();
+/** A motion's picks hold one of these, by its index. */
+export const MOTIONS: readonly Motion[] = ["for", "against", "abstain"];
+
+export const picksOf = (ids: readonly number[]): Picks => new Map(ids.map((id) => [id, 1]));
+
+export const without = (picks: Picks, ids: ReadonlySet<number>): Picks =>
+  new Map([...picks].filter(([id]) => !ids.has(id)));
+
+export function withPoints(picks: Picks, id: number, points: number): Picks {
+  return points > 0 ? new Map(picks).set(id, points) : without(picks, new Set([id]));
+}
+
+/** With `id` at this place, counted from 0. */
+export function placed(picks: Picks, id: number, place: number): Picks {
+  const others = [...picks].filter(([other]) => other !== id);
+  others.splice(place, 0, [id, picks.get(id) ?? 1]);
+  return new Map(others);
+}
+
+export function samePicks(rule: Rule, a: Picks, b: Picks): boolean {
+  if (rule.kind === "ranked") return [...a.keys()].join() === [...b.keys()].join();
+  return a.size === b.size && [...a].every(([id, points]) => b.get(id) === points);
+}
+
+export function sheetOf(questions: readonly Question[], ballot: BallotBody | null): Sheet {
+  const answerTo = ({ id }: Question) => (questions.length > 1 ? ballot?.answers?.[id] : ballot);
+  return new Map(questions.map((question) => [question.id, fromAnswer(answerTo(question) ?? {})]));
+}
+
+export function bodyOf(questions: readonly [Question, ...Question[]], sheet: Sheet): BallotBody {
+  const answerTo = ({ id, rule }: Question) => toAnswer(rule, sheet.get(id) ?? NO_PICKS);
+  if (questions.length === 1) return answerTo(questions[0]);
+  const answered = questions.filter(({ id }) => sheet.get(id)?.size);
+  return { answers: Object.fromEntries(answered.map((one) => [one.id, answerTo(one)])) };
+}
+
+function fromAnswer({ choices, points, ranking, motion }: Answer): Picks {
+  if (points) return new Map(Object.entries(points).map(([id, given]) => [Number(id), given]));
+  return picksOf(motion ? [MOTIONS.indexOf(motion)] : (ranking ?? choices ?? []));
+}
+
+function toAnswer({ kind }: Rule, picks: Picks): Answer {
+  const ids = [...picks.keys()];
+  if (kind === "points") return { points: Object.fromEntries(picks) };
+  if (kind === "motion") return { motion: MOTIONS[ids[0] ?? -1] ?? null };
+  return kind === "ranked" ? { ranking: ids } : { choices: ids };
+}

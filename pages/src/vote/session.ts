@@ -1,0 +1,168 @@
+// Whose turn it is. A browser has one voter at a time, and keeps nothing of the one before.
+
+import { batch, signal } from "@preact/signals";
+import { persist, Refusal } from "../shared/api";
+import { t } from "../shared/language";
+import { dropSecretFromAddress, secretInAddress } from "../shared/links";
+import { onReturn } from "../shared/pacing";
+import type { Ballot as Stored } from "../shared/types";
+import { admit, claimsOf, plainCode } from "./admission";
+import { Ballot } from "./ballot";
+import { alone, type Identity, recall, remember, turnOfTab } from "./memory";
+import { poll } from "./poll";
+import { Sync } from "./sync";
+import { Voter } from "./voter";
+
+export interface Session {
+  turn: string;
+  ballot: Ballot;
+  /** Null while nobody is signed in. */
+  sync: Sync | null;
+  /** Why nobody is: a problem's code, "no_storage" or "next_voter". */
+  reason?: string;
+  /** What became of the changes that were on screen. */
+  changes?: "unsaved" | "unconfirmed";
+}
+
+interface Admitted {
+  identity: Identity;
+  /** Left out if it has yet to be read. */
+  stored?: Stored | null;
+}
+
+const newTurn = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+const nobody = (): Session => ({ turn: newTurn(), ballot: new Ballot(null), sync: null });
+
+export const session = signal(nobody());
+export const signingIn = signal<false | "waiting" | "retrying">(false);
+/** True for the moment that it takes to recall whose turn it is, which orders the entries. */
+export const placing = signal(true);
+
+const otherTabs = new BroadcastChannel(location.pathname);
+let latestSignIn = 0;
+
+export function startSession() {
+  otherTabs.onmessage = ({ data }) => session.peek().sync?.voter.checkTurn(data);
+  onReturn(() => session.peek().sync?.readAgain());
+  addEventListener("beforeunload", (event) => {
+    if (session.peek().ballot.pending.peek()) event.preventDefault();
+  });
+  // Scanning another card into this tab changes only the fragment.
+  addEventListener("hashchange", () => {
+    if (!secretInAddress(poll.peek().access === "app" ? "token" : "code")) return;
+    if (mayLeave()) arrive();
+    else dropSecretFromAddress();
+  });
+  arrive();
+}
+
+export const enterCode = (code: string) => signIn(() => byCode(code));
+
+export async function leave() {
+  if (!mayLeave()) return;
+  end({});
+  await alone(poll.peek().id, () => handOver(null));
+}
+
+/** Becomes the voter that the link names, or else the one that this browser has. */
+async function arrive() {
+  const { access } = poll.peek();
+  const [code, token] = [secretInAddress("code"), secretInAddress("token")];
+  if (access === "open") await signIn(asAnyone);
+  else if (access === "code" && code) await enterCode(code);
+  else if (access === "app" && token) await signIn(() => byAppToken(token));
+  else await signIn(asBefore);
+  // Only now, so that a reload on a bad connection still has it.
+  dropSecretFromAddress();
+}
+
+async function signIn(find: () => Promise<Admitted | string | undefined>) {
+  const attempt = ++latestSignIn;
+  const isLatest = () => attempt === latestSignIn;
+  if (session.peek().sync) end({});
+  signingIn.value = "waiting";
+  const locked = () => alone(poll.peek().id, async () => (isLatest() ? find() : undefined));
+  const found = await persist(locked, () => {
+    if (isLatest()) signingIn.value = "retrying";
+  }).catch((error) => (error instanceof Refusal ? error.code : "no_storage"));
+  if (!isLatest()) return;
+  batch(() => {
+    signingIn.value = false;
+    placing.value = false;
+    if (typeof found === "object") begin(found);
+    else session.value = { ...session.peek(), reason: found, changes: undefined };
+  });
+}
+
+/** In an open poll a token is the voter, so without storage every reload would be another. */
+async function asAnyone(): Promise<Admitted> {
+  const known = await recall(poll.peek().id);
+  if (known) return { identity: known };
+  const { token, ballot } = await askForToken();
+  const identity = { token, turn: session.peek().turn };
+  await remember(poll.peek().id, identity);
+  return { identity, stored: ballot };
+}
+
+/** A tab that showed an earlier voter does not become the present one by a reload. */
+async function asBefore(): Promise<Admitted | string | undefined> {
+  const [known, shown] = [await knownVoter(), turnOfTab(poll.peek().id)];
+  if (!known) return undefined;
+  return shown && shown !== known.turn ? "next_voter" : { identity: known };
+}
+
+/** Picks go back only to the token that cast them, so the same code keeps its token. */
+async function byCode(code: string): Promise<Admitted> {
+  const known = await knownVoter();
+  if (known?.code && plainCode(known.code) === plainCode(code)) return { identity: known };
+  // Even a wrong code signs the last voter out: the phone may have changed hands.
+  await handOver(null);
+  const { token, group, ballot } = await askForToken(code);
+  const identity = { token, group, code, turn: session.peek().turn };
+  await handOver(identity);
+  return { identity, stored: ballot };
+}
+
+async function byAppToken(token: string): Promise<Admitted | string> {
+  const [known, claims] = [await knownVoter(), claimsOf(token)];
+  const turn = known && claimsOf(known.token)?.sub === claims?.sub ? known.turn : newTurn();
+  const identity = claims && { token, turn, group: claims.group };
+  await handOver(identity);
+  return identity ? { identity } : "token_invalid";
+}
+
+/** The entries are drawn while the request is on its way. */
+function askForToken(code?: string) {
+  placing.value = false;
+  return admit(code);
+}
+
+// A code or an app's link gives the same voter again, so these can vote without storage.
+const knownVoter = () => recall(poll.peek().id).catch(() => null);
+
+async function handOver(identity: Identity | null) {
+  await remember(poll.peek().id, identity).catch(() => {});
+  otherTabs.postMessage({ turn: identity?.turn });
+}
+
+function begin({ identity, stored }: Admitted) {
+  turnOfTab(poll.peek().id, identity.turn);
+  const ballot = new Ballot({ group: identity.group ?? null });
+  const voter = new Voter(identity, (reason) => {
+    const unsaved = ballot.pending.peek() && reason !== "next_voter";
+    const changes = ballot.sending.peek() === "retrying" ? "unconfirmed" : "unsaved";
+    end({ reason, changes: unsaved ? changes : undefined });
+  });
+  session.value = { turn: identity.turn, ballot, sync: new Sync(ballot, voter, stored) };
+}
+
+function end(why: Pick<Session, "reason" | "changes">) {
+  session.peek().sync?.stop();
+  session.value = { ...nobody(), ...why };
+  scrollTo(0, 0);
+}
+
+function mayLeave() {
+  const { pending } = session.peek().ballot;
+  return !pending.peek() || confirm(t("Your picks are not saved. Switch to another voter anyway?"));
+}

@@ -1,0 +1,62 @@
+// Calls the API as one voter, and never as the one who has the browser next.
+
+import { type CallOptions, call, NoAnswer, Refusal } from "../shared/api";
+import { admit } from "./admission";
+import { alone, type Identity, recall, remember } from "./memory";
+import { look, poll, route } from "./poll";
+
+/** The voter is no longer signed in here. The page has been told why. */
+export class SignedOut extends Error {}
+
+export class Voter {
+  signedOut = false;
+  readonly #pollId = poll.peek().id;
+
+  /** `onEnd` gets a problem's code, or "next_voter". */
+  constructor(
+    public identity: Identity,
+    private readonly onEnd: (reason: string) => void,
+  ) {}
+
+  async call<T>(method: string, rest: string, options: CallOptions = {}): Promise<T> {
+    await this.checkTurn();
+    if (this.signedOut) throw new SignedOut();
+    const { token } = this.identity;
+    try {
+      return await call<T>(method, route(rest), { ...options, token, seconds: 10 });
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.status !== 401) throw error;
+      await this.#renew(token, error).catch((refusal) => {
+        if (refusal instanceof NoAnswer) throw refusal;
+        this.#end(refusal instanceof Refusal ? refusal.code : "no_storage");
+      });
+      if (this.signedOut) throw new SignedOut();
+      // The poll may be another one by now, so the caller thinks again before it repeats this.
+      await look();
+      throw new NoAnswer("The token was renewed.");
+    }
+  }
+
+  /** Signs out if the browser has gone to someone else. Without storage, `announced` says who. */
+  async checkTurn(announced: { turn?: string } = this.identity) {
+    const current = await recall(this.#pollId).catch(() => announced);
+    if (current?.turn !== this.identity.turn) this.#end("next_voter");
+    else this.identity = { ...this.identity, ...current };
+  }
+
+  /** Clearing a rehearsal ends every token, so a code or an open poll gets a new one. */
+  async #renew(dead: string, refusal: Refusal) {
+    await alone(this.#pollId, async () => {
+      await this.checkTurn();
+      if (this.signedOut || this.identity.token !== dead) return;
+      if (poll.peek().access === "app" || refusal.code === "code_replaced") throw refusal;
+      const { token, group } = await admit(this.identity.code);
+      this.identity = { ...this.identity, token, group };
+      await remember(this.#pollId, this.identity).catch(() => {});
+    });
+  }
+
+  #end(reason: string) {
+    if (!this.signedOut) this.onEnd(reason);
+  }
+}

@@ -1,0 +1,171 @@
+// The sentences that say what a rule asks, where a ballot stands, and what went wrong.
+
+import { dayAndTime, moment, money, plural, t } from "../shared/language";
+import type { Motion, Poll, Problem, Question, Rule, State } from "../shared/types";
+import type { Status } from "./ballot";
+import type { Picks } from "./picks";
+import { catalog, nameOf, poll } from "./poll";
+import { addMoney, type Limits, limitsOf, type Room, shortOf, spentOn } from "./rules";
+
+export const price = (amount: number) => money(amount, poll.value.currency);
+
+export const motionName = (motion: Motion) =>
+  ({ for: t("For"), against: t("Against"), abstain: t("Abstain") })[motion];
+
+export const titleOf = (question: Question) =>
+  question.title ?? t("Question {n}", { n: poll.value.questions.indexOf(question) + 1 });
+
+export function schedule({ opens_at, closes_at }: Poll, state: State): string {
+  if (state === "scheduled") return t("Voting opens {when}.", { when: moment(opens_at) });
+  if (!closes_at) return "";
+  const when = moment(closes_at);
+  if (state === "open") return t("Closes {when}.", { when });
+  if (state === "closed") return t("Voting closed {when}. The count is being checked.", { when });
+  return t("Voting closed {when}. The result is final.", { when });
+}
+
+export function instructions(rule: Rule): string {
+  const limits = limitsOf(rule);
+  if (rule.kind === "single") return t("Choose one.");
+  if (rule.kind === "motion") return t("Vote for or against, or abstain.");
+  if (rule.kind === "points") return pointsInstructions(limits);
+  const { min_choices: least, max_choices: most, max_cost } = limits;
+  let count = t("Choose as many as you like.");
+  if (least === most) count = t("Choose {n}.", { n: most });
+  else if (least > 1 && most < Infinity) count = t("Choose {least} to {most}.", { least, most });
+  else if (least > 1) count = t("Choose at least {n}.", { n: least });
+  else if (most < Infinity) count = t("Choose up to {n}.", { n: most });
+  return sentences(
+    rule.kind === "ranked" && t("Pick in order of preference, your favourite first."),
+    count,
+    max_cost < Infinity && t("Together they may cost up to {amount}.", { amount: price(max_cost) }),
+  );
+}
+
+function pointsInstructions({ min_total, max_total, max_each, max_choices }: Limits) {
+  return sentences(
+    max_total < Infinity
+      ? plural(max_total, "Share {n} point.", "Share {n} points.")
+      : t("Give points as you like."),
+    min_total > 1 && tooFewPoints(min_total),
+    max_each < Infinity && mostEach(max_each),
+    max_choices < Infinity && t("Choose up to {n}.", { n: max_choices }),
+  );
+}
+
+export function limitReached({ limit, points }: Room, limits: Limits): string {
+  if (limit === "max_each") return mostEach(points);
+  if (limit !== "max_cost") return t("You have nothing left to give. Take back a pick first.");
+  return t("That would take your picks over {amount}. Take back a pick first.", {
+    amount: price(limits.max_cost),
+  });
+}
+
+/** What an answer still needs, if it is neither blank nor complete. */
+export function shortfall(rule: Rule, picks: Picks): string | null {
+  const [missed, { min_choices, min_total }] = [shortOf(rule, picks), limitsOf(rule)];
+  if (missed === "min_choices") return t("Choose at least {n}.", { n: min_choices });
+  return missed && tooFewPoints(min_total);
+}
+
+/** What is left to spend, or else what has been spent. */
+export function balance(rule: Rule, picks: Picks, editable: boolean): string {
+  const [limits, spent] = [limitsOf(rule), spentOn(picks, catalog.value)];
+  const [first] = picks.keys();
+  if (editable && limits.max_cost < Infinity) {
+    const left = price(addMoney(limits.max_cost, -spent.cost));
+    return t("{left} of {amount} left", { left, amount: price(limits.max_cost) });
+  }
+  if (editable && limits.max_total < Infinity) {
+    const left = limits.max_total - spent.total;
+    return plural(limits.max_total, "{left} of {n} point left", "{left} of {n} points left", {
+      left,
+    });
+  }
+  const countsChoices = rule.kind === "approval" || rule.kind === "ranked";
+  if (editable && countsChoices && limits.max_choices < Infinity) {
+    const left = limits.max_choices - spent.choices;
+    return plural(limits.max_choices, "{left} of {n} choice left", "{left} of {n} choices left", {
+      left,
+    });
+  }
+  if (first === undefined) return t("Nothing chosen");
+  if (rule.kind === "single") return nameOf(first);
+  if (rule.kind === "points") return plural(spent.total, "{n} point given", "{n} points given");
+  return t("{n} chosen", { n: spent.choices });
+}
+
+export function statusLine(status: Status, castAt: string | null | undefined): string {
+  const when = castAt ? dayAndTime(castAt) : "";
+  const lines: Record<Status, string> = {
+    reading: t("Reading your ballot…"),
+    checking: t("Checking your ballot…"),
+    unreadable: t("Your ballot cannot be read. Trying again…"),
+    blank: t("You have not voted yet"),
+    missed: t("You did not vote"),
+    unsaved: t("Not saved yet"),
+    saving: t("Saving…"),
+    retrying: t("Not confirmed yet. Trying again…"),
+    saved: t("Saved {when}", { when }),
+    secret: t("This code voted {when}", { when }),
+    late: castAt ? t("Your earlier ballot of {when} stands", { when }) : t("You did not vote"),
+    empty: t("Your ballot is empty"),
+    ballot_voided: t("The organiser has voided your ballot"),
+    network_set_aside: setAside(),
+  };
+  return lines[status];
+}
+
+export const notices = {
+  conflict: () =>
+    t(
+      "Your ballot was changed in another tab or on another device, so these changes were not saved. You now see the stored ballot.",
+    ),
+  tooLate: () => t("Voting closed before your changes were saved."),
+  restarted: () => t("The organiser has restarted the vote. Please vote again."),
+  withdrawn: (names: string[]) =>
+    t("Withdrawn, and taken off your ballot: {names}.", { names: names.join("; ") }),
+  restored: (names: string[]) =>
+    t("Back in the vote, and on your stored ballot again: {names}.", { names: names.join("; ") }),
+};
+
+export function whyRefused({ code, entry }: Problem): string {
+  if (code === "poll_closed" || code === "poll_final") return notices.tooLate();
+  if (code === "poll_not_open") return t("Voting is not open, so your ballot was not saved.");
+  if (code === "network_set_aside") return setAside();
+  if (code === "ballot_voided") return t("Your changes were not saved.");
+  if (code === "entry_withdrawn" && entry) {
+    return t("Your ballot was not saved, because this was withdrawn: {name}.", {
+      name: nameOf(entry),
+    });
+  }
+  return t("Your ballot was not saved. Check it, and save again.");
+}
+
+export function whySignedOut(reason: string): string {
+  const reasons: Record<string, string> = {
+    next_voter: t("You were signed out, because this browser went on to another voter."),
+    no_storage: t("To vote, allow this site to store data (cookies) in your browser, and reload."),
+    code_revoked: t("The organiser has voided this code, and any ballot cast with it."),
+    code_replaced: t("This code has been replaced. Use the new one."),
+    ballot_voided: t("The organiser has voided your ballot"),
+    network_set_aside: setAside(),
+    poll_not_found: t("There is no vote at this address"),
+  };
+  const otherwise =
+    poll.value.access === "code"
+      ? t("That code is not valid for this vote. Check it, or ask the organiser.")
+      : t("Your link is no longer valid.");
+  return reasons[reason] ?? otherwise;
+}
+
+const setAside = () => t("The organiser has set aside the ballots from your network");
+
+const mostEach = (n: number) =>
+  plural(n, "An entry can have at most {n} point.", "An entry can have at most {n} points.");
+
+const tooFewPoints = (n: number) =>
+  plural(n, "Give at least {n} point.", "Give at least {n} points.");
+
+export const sentences = (...parts: (string | false | null | undefined)[]) =>
+  parts.filter(Boolean).join(" ");
