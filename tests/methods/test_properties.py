@@ -44,7 +44,9 @@ class Election:
     def decision(self, name):
         if name in ("top", "stv"):
             return (Top if name == "top" else Stv)(self.seats)
-        return Majority("2/3", self.seats) if name == "majority" else Budget(self.amount, None, name)
+        return (
+            Majority("2/3", self.seats) if name == "majority" else Budget(self.amount, None, name)
+        )
 
     def decide(self, name, ballots=None, lot=None):
         ballots = iter(self.ballots if ballots is None else ballots)

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tallystream.methods.decisions.base import Tie, WeightedBallots
 from tallystream.money import MILLS_PER_UNIT
@@ -65,34 +66,43 @@ class Shares(Struct, frozen=True):
     searched: bool
 
 
-def with_add1(electorate: Electorate, costs: Mapping[int, int], amount: int) -> Shares:
+def with_add1(electorate: Electorate, costs: dict[int, int], amount: int) -> Shares:
     """Raises each share by 1 until nothing else fits, or the next raise would overspend.
 
     `costs` holds the projects that may win, luckiest first.
     """
     patience = PATIENCE // max(1, electorate.work(costs))
-    raised, too_much, searched = 0, None, False
-    kept = _decide(electorate, costs, amount, raised)
-    ties = kept.ties()
-    while too_much != raised + 1 and _room_for_more(costs, kept.winners, amount):
-        step = 1 if raised < patience else max(1, raised - patience)
-        attempt = raised + step if too_much is None else (raised + too_much) // 2
-        searched |= attempt > raised + 1
-        tried = _decide(electorate, costs, amount, attempt)
+    found, rounds = _raise_shares(electorate, costs, amount, patience)
+    # Two projects with as many supporters often tie, and seldom does their order matter.
+    if [len(tie) for tie in found.ties] == [2] and 2 * rounds <= patience:
+        other, _ = _raise_shares(electorate, dict(reversed(costs.items())), amount, patience)
+        if other.ties == [found.ties[0][::-1]] and set(other.winners) == set(found.winners):
+            return replace(found, ties=[])
+    return found
+
+
+def _raise_shares(
+    electorate: Electorate, costs: Mapping[int, int], amount: int, patience: int
+) -> tuple[Shares, int]:
+    """Also gives how far the share was raised."""
+    ties: list[Tie] = []
+    # The highest raise that leaves room for more, and the lowest that does not or overspends.
+    low, high, searched = -1, None, False
+    while high != low + 1:
+        raised = low + max(1, low - patience) if high is None else (low + high) // 2
+        searched |= raised > low + 1
+        tried = _decide(electorate, costs, amount, raised)
         # A tie at any share could have ended the raising there.
-        ties += [tie for tie in tried.ties() if tie not in ties][: max(0, _MOST_TIES - len(ties))]
-        if sum(costs[winner] for winner in tried.winners) > amount:
-            too_much = attempt
+        ties += [tie for tie in tried.ties() if tie not in ties][: _MOST_TIES - len(ties)]
+        unspent = amount - sum(costs[winner] for winner in tried.winners)
+        if any(costs[project] <= unspent for project in costs.keys() - tried.winners.keys()):
+            low, below = raised, tried
         else:
-            raised, kept = attempt, tried
+            high, above = raised, tried if unspent >= 0 else None
+    kept, raised = (above, low + 1) if above else (below, low)
     left = {project: kept.mills_behind(project) for project in costs if project not in kept.winners}
     share = amount // max(1, electorate.voters) + raised * MILLS_PER_UNIT
-    return Shares(list(kept.winners), ties, share, left, searched)
-
-
-def _room_for_more(costs: Mapping[int, int], winners: Mapping[int, int], amount: int) -> bool:
-    unspent = amount - sum(costs[winner] for winner in winners)
-    return any(cost <= unspent for project, cost in costs.items() if project not in winners)
+    return Shares(list(kept.winners), ties, share, left, searched), raised
 
 
 def _decide(electorate: Electorate, costs: Mapping[int, int], amount: int, raised: int) -> "_Round":

@@ -1,0 +1,145 @@
+"""The decisions beside their peers, and at the largest size: `make bench-methods`.
+
+The peers are GPL, so they are installed only in this benchmark's own environment. Times are CPU
+time, with ballots already parsed into each program's own types.
+"""
+
+import json
+import resource
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from decimal import Decimal
+from importlib import import_module
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import click
+
+from benchmarks import methods_loads as loads
+from benchmarks.methods_loads import Case
+from tally.opendata import reading
+from tally.opendata.election import Faults
+from tally.output import print_table
+from tallystream.methods.decisions import Budget, Candidate, Decision, Stv
+
+STEWARD_CORES, STEWARD_SECONDS, STEWARD_MB = 0.29, 900, 512
+Peer = Callable[[], set[int]]
+
+
+def _stvpoll(case: Case) -> Peer:
+    count = import_module("stvpoll.scottish_stv").calculate_scottish_stv
+    assert isinstance(case.decision, Stv)
+    ids, seats = tuple(entry.id for entry in case.entries), case.decision.seats
+    ballots = [(tuple(entry for entry, _ in scores), copies) for scores, copies in case.ballots]
+    return lambda: set(count(ids, ballots, seats).elected_as_tuple())
+
+
+def _pabutools(case: Case, *, merged: bool) -> Peer:
+    election, rules = import_module("pabutools.election"), import_module("pabutools.rules")
+    assert isinstance(case.decision, Budget)
+    projects = {e.id: election.Project(str(e.id), int(e.cost or 0)) for e in case.entries}
+    instance = election.Instance(projects.values(), budget_limit=int(case.decision.amount))
+    profile = election.ApprovalProfile(
+        election.ApprovalBallot(projects[entry] for entry, _ in scores)
+        for scores, copies in case.ballots
+        for _ in range(copies)
+    )
+    profile = profile.as_multiprofile() if merged else profile
+    options = {"sat_class": election.Cost_Sat, "voter_budget_increment": 1}
+    return lambda: {int(p.name) for p in rules.method_of_equal_shares(instance, profile, **options)}
+
+
+def _milliseconds(work: Callable[[], object], repeats: int) -> float:
+    def once() -> float:
+        started = time.process_time()
+        work()
+        return time.process_time() - started
+
+    return 1000 * median(once() for _ in range(repeats))
+
+
+def _race(case: Case) -> dict[str, Any]:
+    if isinstance(case.decision, Stv):
+        peer, ways, repeats, goal = "stvpoll", [_stvpoll(case)], 21, 3
+    else:
+        ways = [_pabutools(case, merged=merged) for merged in (False, True)]
+        peer, repeats, goal = "pabutools", 3, 10
+    ours = _milliseconds(case.decide, repeats)
+    theirs = min(_milliseconds(way, repeats) for way in ways)
+    return {
+        "election": case.name,
+        "peer": peer,
+        "ms": round(ours, 2),
+        "peer ms": round(theirs, 2),
+        "ratio": round(theirs / ours, 1),
+        "goal": goal,
+        "same winners": ways[-1]() == set(getattr(case.decide(), "winners", ())),
+    }
+
+
+def _real_cases(folder: Path) -> Iterator[Case]:
+    for path in sorted([*folder.glob("*.blt"), *folder.glob("*.pb")]):
+        election = reading.read(path, Faults())
+        decision = election.decision
+        if decision and getattr(decision, "method", "equal_shares") == "equal_shares":
+            entries = [Candidate(entry.id, entry.cost) for entry in election.standing]
+            yield Case(path.name, decision, entries, list(election.ballots))
+
+
+def _at_scale(name: str, decision: Decision, entries: int, most: int) -> dict[str, Any]:
+    """Runs in a process of its own, so that the peak of memory is this decision's."""
+    voters = 500_000
+    packed = b"\0".join(map(bytes, loads.picks(1, voters, entries, most)))
+    amount = int(decision.amount) if isinstance(decision, Budget) else 0
+    candidates = loads.projects(1, entries, amount)
+    ballots = (([(entry, 1) for entry in chosen], 1) for chosen in packed.split(b"\0"))
+    started = time.process_time()
+    outcome = decision.decide(candidates, ballots, range(1, entries + 1))
+    seconds = time.process_time() - started
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    return {
+        "500,000 ballots": name,
+        "cpu s": round(seconds, 1),
+        "steward s": round(seconds / STEWARD_CORES),
+        "peak MB": megabytes,
+        "fits": seconds / STEWARD_CORES < STEWARD_SECONDS and megabytes < STEWARD_MB,
+        "bisected": getattr(outcome, "searched", False),
+    }
+
+
+_LARGE: list[tuple[str, Decision, int, int]] = [
+    ("STV, 9 seats, up to 50 of 50 ranked", Stv(9), 50, 50),
+    (
+        "Equal Shares, 50 a head, up to 10 of 200",
+        Budget(Decimal(25_000_000), None, "equal_shares"),
+        200,
+        10,
+    ),
+]
+
+
+@click.command()
+@click.option(
+    "--data", type=click.Path(exists=True, path_type=Path), help="Real .blt and .pb files."
+)
+@click.option("--json", "saved", type=click.Path(path_type=Path), help="Also save the figures.")
+@click.option("--only", type=click.Choice(["peers", "scale"]))
+def main(data: Path | None, saved: Path | None, only: str | None) -> None:
+    figures: dict[str, list[dict[str, Any]]] = {}
+    if only != "peers":
+        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as apart:
+            figures["scale"] = [apart.submit(_at_scale, *large).result() for large in _LARGE]
+    if only != "scale":
+        cases = [make(seed) for make in (loads.ward, loads.town) for seed in (1, 2, 3)]
+        figures["peers"] = [_race(case) for case in (*cases, *(_real_cases(data) if data else ()))]
+    for rows in figures.values():
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
+    if saved:
+        saved.write_text(json.dumps(figures, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

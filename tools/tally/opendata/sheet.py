@@ -1,0 +1,93 @@
+"""Our own CSV, which holds any question: a row for its decision, each entry and each ballot.
+
+The lot is the order in which the entries are listed.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from tally.opendata.election import (
+    Contender,
+    Election,
+    amount,
+    check_entry_count,
+    whole_number,
+)
+from tally.tables import limits, reading
+from tally.tables.layout import Layout
+from tally.tables.limits import UnreadableFile
+from tallystream.methods.decisions import Decision, Scores
+
+COLUMNS = ("record", "id", "title", "cost", "copies", "entries", "points", "decision")
+_LAYOUT = Layout("records", dict.fromkeys(COLUMNS, ()), ["record"], limits.LINES)
+
+
+def read(path: Path, encoding: str | None) -> Election:
+    title, decision = "", None
+    entries: dict[int, Contender] = {}
+    ballots: list[reading.Record] = []
+    for record in reading.read(path, _LAYOUT, reading.Hints(encoding=encoding)).records:
+        match _cell(record, "record").lower():
+            case "ballot":
+                ballots.append(record)
+            case "entry":
+                entry = _entry(record)
+                if entries.setdefault(entry.id, entry) is not entry:
+                    raise UnreadableFile(f"The entry on {record.place} needs an id of its own.")
+                check_entry_count(len(entries))
+            case "question":
+                title, decision = _cell(record, "title"), _decision(record)
+            case _:
+                raise UnreadableFile(
+                    f"The record on {record.place} is no question, entry or ballot."
+                )
+    if decision and decision.needs_costs and any(e.cost is None for e in entries.values()):
+        raise UnreadableFile("Under a budget, every entry needs a cost.")
+    return Election(title, list(entries.values()), decision, _ballots(ballots, entries), "points")
+
+
+def _cell(record: reading.Record, name: str) -> str:
+    try:
+        return record.get(name) or ""
+    except reading.BadRow as problem:
+        raise UnreadableFile(f"{record.place}: {problem}") from None
+
+
+def _numbers(record: reading.Record, name: str, count: int | None = None) -> list[int]:
+    words = _cell(record, name).split()
+    numbers = [number for word in words if (number := whole_number(word)) is not None]
+    if len(numbers) != len(words) or count not in (None, len(numbers)):
+        wanted = "a whole number" if count == 1 else "whole numbers, one for each entry"
+        raise UnreadableFile(f"On {record.place}, {name} must be {wanted}.")
+    return numbers
+
+
+def _entry(record: reading.Record) -> Contender:
+    [id], cost = _numbers(record, "id", 1), _cell(record, "cost")
+    price = amount(cost, f"The cost on {record.place}") if cost else None
+    return Contender(id, str(id), _cell(record, "title"), price)
+
+
+def _decision(record: reading.Record) -> Decision | None:
+    try:
+        found: Decision | None = msgspec.json.decode(
+            _cell(record, "decision") or "null", type=Decision | None
+        )
+    except msgspec.DecodeError as error:
+        raise UnreadableFile(f"The decision on {record.place} cannot be read: {error}.") from None
+    return found
+
+
+def _ballots(
+    records: list[reading.Record], known: dict[int, Contender]
+) -> Iterator[tuple[Scores, int]]:
+    for record in records:
+        [copies], entries = _numbers(record, "copies", 1), _numbers(record, "entries")
+        if len(known.keys() & entries) < len(entries):
+            raise UnreadableFile(f"The ballot on {record.place} repeats an entry or invents one.")
+        scored = _cell(record, "points")
+        points = _numbers(record, "points", len(entries)) if scored else [1] * len(entries)
+        if copies:
+            yield [score for score in zip(entries, points, strict=True) if score[1]], copies
