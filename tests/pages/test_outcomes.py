@@ -5,7 +5,8 @@ import hashlib
 from playwright.sync_api import expect
 
 from tests.pages.browsing import button, shows, soon
-from tests.pages.watching import MARKUP, audit, picks, rows
+from tests.pages.test_accessibility import MARKUP, audit
+from tests.pages.watching import picks, rows
 from tests.pages.watching import stack as stack
 from tests.support.site import ok
 

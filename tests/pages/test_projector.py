@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.pages.browsing import button, hurry, set_hidden, shows, soon
-from tests.pages.watching import MARKUP, audit, picks, rows
+from tests.pages.test_accessibility import MARKUP, audit
+from tests.pages.watching import picks, rows
 from tests.pages.watching import stack as stack
 from tests.support.site import ok
 
@@ -212,7 +213,8 @@ def test_a_turn_is_one_request_at_the_screens_pace(request, stack, screen, resul
     device.context.add_init_script(
         """const wait = setTimeout;
         window.waits = [];
-        window.setTimeout = (then, ms) => (ms > 1000 && ms != 8000 ? waits.push(ms) : wait(then, ms))
+        const isPause = (ms) => ms > 1000 && ms !== 8000;  // and not a request's time limit
+        window.setTimeout = (then, ms) => (isPause(ms) ? waits.push(ms) : wait(then, ms));
         """
     )
     page = device.open(f"/p/{stack.poll(results=results).id}/live")

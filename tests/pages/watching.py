@@ -1,13 +1,10 @@
 """What the projector's and the results page's tests share: polls that reach their end at once."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tally.local.listening import served
 from tests.pages.browsing import hurry
 from tests.support.site import Site, ok
-
-MARKUP = '<img src=x onerror="alert(1)"><b>bold</b> & {n}'
 
 
 class Venue(Site):
@@ -57,14 +54,3 @@ def picks(*choices):
 
 def rows(page):
     return page.locator(".bars li")
-
-
-def audit(page):
-    """Users' text stayed text, nothing spills sideways, and axe-core is content in both schemes."""
-    assert page.locator("img[src=x]").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    found = Axe().run(page).response["violations"]
-    page.emulate_media(color_scheme="dark")
-    found += page.evaluate("axe.run({ runOnly: 'color-contrast' })")["violations"]
-    page.emulate_media(color_scheme="light")
-    assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []

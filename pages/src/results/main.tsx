@@ -15,7 +15,7 @@ import { Outcome } from "./outcome";
 import { FIRST_ROWS, Ranking } from "./ranking";
 import { ReceiptCheck } from "./receipt";
 import { Connection, pollState } from "./status";
-import { CROWD_SECONDS, isPublished, isSettled, seen, watch } from "./watching";
+import { isPublished, isSettled, SECONDS, seen, watch } from "./watching";
 import { ballots, namesIn, whyHidden } from "./words";
 
 const rowsShown = signal<ReadonlyMap<string, number>>(new Map());
@@ -23,7 +23,7 @@ const rowsOf = (question: string) => rowsShown.value.get(question) ?? FIRST_ROWS
 
 const look = watch({
   showing: (poll) => poll.questions.map(({ id }) => [id, rowsOf(id)]),
-  seconds: (seen) => (isSettled(seen) ? Infinity : CROWD_SECONDS),
+  seconds: (seen) => (isSettled(seen) ? Infinity : SECONDS.crowd),
 });
 
 function Page({ poll }: { poll: Poll }) {

@@ -7,6 +7,7 @@ import { now } from "../shared/clock";
 import { speak } from "../shared/language";
 import { repeat } from "../shared/pacing";
 import type { Poll, Sample, Turnout } from "../shared/types";
+import pace from "./pace.json";
 import type { Count } from "./types";
 
 export interface Seen {
@@ -28,7 +29,11 @@ interface Viewer {
   series?: boolean;
 }
 
-export const CROWD_SECONDS = 5;
+/**
+ * `tally estimate` reads the same file. With its jitter a projector waits at most 1.7 s, which
+ * leaves room in 3 s for the edge's and the function's caches.
+ */
+export const SECONDS = pace.seconds_between_looks;
 const EVERY_ROW = 5000;
 const PATIENCE_SECONDS = 8;
 const DAY_SECONDS = 86_400;
