@@ -342,6 +342,18 @@ Resources:
         VoidBallots:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/voids"}
+        ReadRole:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/me"}
+        AddStaff:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/staff"}
+        ListStaff:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/staff"}
+        RemoveStaff:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/polls/{poll}/staff/{id}"}
         ReadHistory:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/history"}
@@ -373,7 +385,6 @@ Resources:
           TALLY_TABLE: !Ref TallyTable
           FILES_BUCKET: !Ref FilesBucket
           CATALOG_FUNCTION: !Ref CatalogFunction.Alias
-          SIGNING_SECRET: !Ref SigningSecret
       Policies:
         - Version: "2012-10-17"
           Statement:
@@ -386,9 +397,6 @@ Resources:
             - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${FilesBucket.Arn}/archives/*"}
             # Anyone can call this function, so it leaves the checking of tokens to that one.
             - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !Ref CatalogFunction.Alias}
-            - Effect: Allow
-              Action: secretsmanager:GetSecretValue
-              Resource: !GetAtt SigningSecret.Id
       Events:
         ReadResults:
           Type: HttpApi

@@ -1,6 +1,6 @@
-"""What a crowd watches: results and turnout."""
+"""What a crowd watches: results and turnout. Anyone can call it, so it holds no key."""
 
-from tallystream.access.gate import identify
+from tallystream.access.remote_gate import identify
 from tallystream.http.api import Api
 from tallystream.results.routes import crowd_routes
 from tallystream.runtime import Runtime

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from tallystream.methods.tally import Tally
 from tallystream.polls.model import Poll
 from tallystream.runtime import LambdaContext, Runtime
 from tallystream.steward.service import Steward
@@ -14,16 +13,17 @@ def build(runtime: Runtime) -> Callable[[object, LambdaContext], dict[str, list[
         runtime.begin(context)
         facts = {"request_id": context.aws_request_id}
         report = steward.do_round()
+        emit_counts(runtime, OverduePolls=report.overdue)
         for error in report.errors:
             logger.error("A job failed; the next round tries again", extra=facts, exc_info=error)
         if report.errors:
             raise report.errors[0]
         return {"certified": report.certified, "purged": report.purged}
 
-    def on_certified(poll: Poll, drift: Tally) -> None:
-        log = logger.error if drift else logger.info
-        log("Certified", extra={"poll": poll.id, "counters_agreed": not drift})
-        emit_counts(runtime, RecountMismatches=int(bool(drift)))
+    def on_certified(poll: Poll, counters_agreed: bool) -> None:
+        log = logger.info if counters_agreed else logger.error
+        log("Certified", extra={"poll": poll.id, "counters_agreed": counters_agreed})
+        emit_counts(runtime, RecountMismatches=int(not counters_agreed))
 
     steward = Steward(runtime, on_certified)
     return handle

@@ -9,7 +9,8 @@ with collector_paused():
 
 
 def build(runtime: Runtime) -> Api:
-    runtime.client("dynamodb")
+    for service in ("dynamodb", "secretsmanager"):
+        runtime.client(service)
     return Api(runtime, routes)
 
 

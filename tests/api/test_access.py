@@ -41,9 +41,9 @@ def test_a_ballot_needs_a_live_token_of_its_own_poll(small):
 def test_a_code_always_gives_the_same_voter_however_it_is_typed(small):
     poll = small.site.poll(access="code")
     code, other = ok(poll.post("/codes", {"count": 2}), 201)["codes"]
-    ok(poll.voter(code=code).choose(1), 201)
+    key = ok(poll.voter(code=code).choose(1), 201)["voter"]
     typed = f" {code.lower().replace('-', ' ').replace('0', 'o').replace('1', 'l')} "
-    assert ok(poll.voter(code=typed).get())["choices"] == [1]
+    assert ok(poll.voter(code=typed).get())["voter"] == key
     refused(poll.voter(code=other).get(), 404)
 
 
@@ -74,7 +74,7 @@ def test_a_revoked_code_loses_its_ballot_and_stays_dead_after_a_rehearsal(world)
     for version in (None, 2, "*"):
         refused(voter.choose(1, version=version), 403, "voided")
     refused(waiting.choose(1), 403, "voided")
-    ok(poll.post("/clear", {"confirm": poll.id}, "*"))
+    ok(poll.clear())
     refused(poll.admit(code=used), 403, "revoked")
     refused(voter.choose(1), 401)
     ok(poll.voter(code=good).choose(1), 201)
@@ -99,6 +99,8 @@ def test_an_app_signs_its_own_users_tokens(small):
     refused(poll.admit(), 403, "app")
     for claims in ({}, {"sub": ""}, {"sub": "u", "exp": "soon"}, {"sub": "u", "nbf": 2**40}):
         refused(user(**claims).choose(1), 401)
+    for never in (small.clock.seconds() * 1000, float("inf"), float("nan")):
+        refused(user(sub="u", exp=never).choose(1), 401, "milliseconds")
     ok(poll.post("/voids", {"users": ["u1"]}))
     refused(user(sub="u1").get(), 403)
 

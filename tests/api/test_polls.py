@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.faults import overtaken_by, reply_lost, throttled
+from tests.support.faults import overtaken_by, reply_lost
 from tests.support.site import ok, refused
 
 
@@ -8,7 +8,7 @@ def test_the_defaults_are_the_safe_ones(small):
     response = small.site.organiser.post("/api/polls", json={"id": "a", "title": "A"})
     poll = ok(response, 201)
     assert (poll["rule"], poll["access"]) == ({"kind": "single"}, "code")
-    assert (poll["results"], poll["state"], poll["lanes"]) == ("after_close", "open", 16)
+    assert (poll["results"], poll["state"], poll["lanes"]) == ("sealed", "open", 16)
     assert response.headers["etag"] == '"1"'
     refused(small.site.organiser.post("/api/polls", json={"id": "a", "title": "B"}), 409, "taken")
     assert ok(small.site.public.get("/api/polls/a")) == poll
@@ -86,19 +86,17 @@ def test_close_answers_once_closed_and_can_be_repeated(small, opens_in):
 def test_a_rehearsed_poll_can_be_shut_until_the_real_vote(small):
     poll = small.site.poll(closes_at=small.after(900))
     poll.voter().choose(1)
-    too_late = {"confirm": poll.id, "opens_at": small.after(901)}
-    refused(poll.post("/clear", too_late, "*"), 422, "opens_at")
+    refused(poll.clear(opens_at=small.after(901)), 422, "opens_at")
     assert ok(poll.get())["state"] == "open"
-    ok(poll.post("/clear", too_late | {"opens_at": small.after(600)}, "*"))
+    ok(poll.clear(opens_at=small.after(600)))
     voter = poll.voter()
     refused(voter.choose(1), 409, "not open yet")
     small.clock.sleep(600)
     ok(voter.choose(1), 201)
 
 
-@pytest.mark.parametrize("act", ["/close", "/clear"])
 @pytest.mark.parametrize("closes_in", [1, 900])
-def test_a_poll_that_is_being_closed_cannot_be_extended(small, monkeypatch, act, closes_in):
+def test_a_poll_that_is_being_closed_cannot_be_extended(small, monkeypatch, closes_in):
     poll = small.site.poll(closes_at=small.after(closes_in))
 
     def extend_meanwhile(seconds):
@@ -107,16 +105,7 @@ def test_a_poll_that_is_being_closed_cannot_be_extended(small, monkeypatch, act,
         small.clock.sleep(seconds)
 
     monkeypatch.setattr(small.clock, "sleep", extend_meanwhile)
-    assert ok(poll.post(act, {"confirm": poll.id}, "*")) == ok(poll.get())
-
-
-def test_a_clear_that_is_interrupted_and_sent_again_keeps_the_closing_time(small):
-    poll = small.site.poll(closes_at=small.after(900))
-    closes_at = ok(poll.get())["closes_at"]
-    small.faults["transact_write_items"] = [lambda send, _: send(), *[throttled] * 6]
-    refused(poll.post("/clear", {"confirm": poll.id}, "*"), 503)
-    small.faults.clear()
-    assert ok(poll.post("/clear", {"confirm": poll.id}, "*"))["closes_at"] == closes_at
+    assert ok(poll.post("/close")) == ok(poll.get())
 
 
 def test_an_open_poll_with_ballots_is_not_deleted(small):

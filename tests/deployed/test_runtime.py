@@ -81,7 +81,7 @@ def test_the_layer_holds_its_pins_and_our_package_and_nothing_else(built):
 
 def test_the_layers_bytecode_is_used_though_a_zip_has_lost_its_times(built, tmp_path):
     layer = shutil.copytree(built / "CoreLayer/python", tmp_path / "a", copy_function=shutil.copy)
-    command = [*BARE_PYTHON, "-v", "-c", "import tallystream.edges.http"]
+    command = [*BARE_PYTHON, "-v", "-c", "import tallystream.http.api"]
     trace = subprocess.run(command, cwd=layer, capture_output=True, text=True, check=True).stderr
     loaded = [
         line for line in trace.splitlines() if "code object from" in line and str(layer) in line

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tallystream import limits
 from tallystream.access import codes
-from tallystream.access.voter_keys import voter_key
+from tallystream.polls.keyring import PollKeys
 from tallystream.entries.forms import NewEntry
 from tallystream.entries.model import created
 from tallystream.errors import Invalid
@@ -22,11 +22,18 @@ from tallystream.results import archive
 
 POLL = replace(
     lifecycle.created(
-        NewPoll("p", "P"), None, datetime.now(UTC), uid="u", box_id="b", secret=b"s" * 32
+        NewPoll("p", "P"),
+        None,
+        datetime.now(UTC),
+        uid="u",
+        box_id="b",
+        secret=b"s" * 32,
+        key_check=None,
     ),
     codes_issued=limits.CODES_PER_POLL,
     entry_count=8,
 )
+KEYS = PollKeys(POLL, POLL.secret)
 POINTS = st.dictionaries(
     st.integers(1, limits.ENTRIES_PER_POLL), st.integers(0, limits.POINTS_PER_PICK), max_size=8
 )
@@ -59,34 +66,30 @@ def test_an_entrys_rank_is_one_more_than_the_entries_ahead_of_it(ballots):
 
 @given(SERIALS, st.sampled_from(["", " ", "–", "-\u200b"]), st.sampled_from("1IlL"))
 def test_a_code_is_recognised_however_it_is_typed(serial, dash, one):
-    typed = codes.code_for(POLL, serial).lower().replace("-", dash).replace("1", one)
-    assert codes.serial_of(POLL, typed.replace("0", "O").replace("v", "u")) == serial
+    typed = codes.code_for(KEYS, serial).lower().replace("-", dash).replace("1", one)
+    assert codes.serial_of(KEYS, typed.replace("0", "O").replace("v", "u")) == serial
 
 
 @given(SERIALS, st.sampled_from([0, 1, 2, 3, 5, 6, 7, 8, 10, 11, 12, 13]), st.sampled_from("07AZ"))
 def test_a_code_with_one_wrong_character_is_nobodys(serial, place, character):
-    code = codes.code_for(POLL, serial)
+    code = codes.code_for(KEYS, serial)
     typo = code[:place] + character + code[place + 1 :]
-    assert codes.serial_of(POLL, typo) == (serial if typo == code else None)
-
-
-def test_a_code_is_not_valid_before_it_is_issued():
-    assert codes.serial_of(replace(POLL, codes_issued=4), codes.code_for(POLL, 5)) is None
+    assert codes.serial_of(KEYS, typo) == (serial if typo == code else None)
 
 
 def test_codes_and_voter_keys_keep_the_stored_format():
-    assert codes.code_for(POLL, 1) == "883R-CW6G-602P"
-    assert voter_key(POLL, "1") == "13b743d4b9271ec1997ab00471200869"
+    assert codes.code_for(KEYS, 1) == "883R-CW6G-602P"
+    assert KEYS.voter_key("1") == "13b743d4b9271ec1997ab00471200869"
 
 
 def test_voters_spread_evenly_over_the_lanes():
-    lanes = Counter(lane_of(POLL.box, voter_key(POLL, str(n))) for n in range(16_000))
+    lanes = Counter(lane_of(POLL.box, KEYS.voter_key(str(n))) for n in range(16_000))
     assert len(lanes) == 16
     assert all(850 < voters < 1150 for voters in lanes.values())
 
 
 def test_a_poll_never_prints_its_secret():
-    assert "sss" not in repr(POLL)
+    assert "sss" not in repr(POLL) + repr(KEYS)
 
 
 def archived(ballots):

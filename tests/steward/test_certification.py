@@ -84,16 +84,12 @@ def test_the_archive_recounts_to_the_result_and_points_to_no_voter(world, poll):
 
 
 def test_the_result_is_announced_even_if_the_first_try_fails(world, poll):
-    sent = []
-    world.faults["put_events"] = [
-        failing(client_error("AccessDeniedException")),
-        lambda send, request: sent.extend(request["Entries"]) or send(),
-    ]
+    world.tick()  # tells of the opening and the close
+    world.faults["put_events"] = [failing(client_error("AccessDeniedException"))]
     with pytest.raises(Exception, match="AccessDenied"):
         world.settle()
     world.tick()
-    (event,) = sent
-    detail = json.loads(event["Detail"])
+    _, detail = world.events("Poll Certified")
     assert (detail["poll"], detail["ballots"], detail["counters_agreed"]) == (poll.id, 20, True)
 
 
@@ -171,7 +167,7 @@ def test_a_second_steward_leaves_a_held_poll_alone_and_takes_over_a_stalled_one(
 
 def test_a_final_rehearsal_can_be_cleared_and_held_again(world, poll):
     world.settle()
-    assert ok(poll.post("/clear", {"confirm": poll.id}, "*"))["state"] == "open"
+    assert ok(poll.clear())["state"] == "open"
     ok(poll.voter().choose(3), 201)
     poll.post("/close")
     world.settle()

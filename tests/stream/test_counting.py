@@ -131,7 +131,7 @@ def test_a_cleared_rehearsal_counts_for_nothing_however_late_its_records_come(wo
     poll.voter().choose(1)
     late = world.records()
     assert poll.post("/clear", {"confirm": "yes"}, "*").status_code == 422
-    cleared = ok(poll.post("/clear", {"confirm": poll.id}, "*"))
+    cleared = ok(poll.clear())
     assert (cleared["state"], cleared["closes_at"]) == ("open", closes_at)
     ok(poll.voter().choose(2), 201)
     world.settle()

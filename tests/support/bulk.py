@@ -2,6 +2,7 @@
 
 import random
 
+from tallystream.access.voter import Voter
 from tallystream.methods.picks import spell
 from tallystream.polls import store as polls
 from tallystream.voting import store as ballots
@@ -13,7 +14,9 @@ def cast(world, poll, given, seconds_apart=0.003):
     box, seeded = polls.require(runtime, poll.id).box, random.Random(0)
     for points in given:
         world.clock.sleep(seconds_apart)
-        ballots.write(runtime, box, seeded.randbytes(16).hex(), spell(points), None, "bulk")
+        ballots.write(
+            runtime, box, Voter(seeded.randbytes(16).hex(), ""), spell(points), None, "bulk"
+        )
 
 
 def edit(world, item, **attributes):

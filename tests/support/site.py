@@ -20,12 +20,13 @@ def ok(response, status=200):
 
 
 def refused(response, status, naming=""):
+    """`naming` is the problem's code, or words of its detail."""
     assert response.status_code == status, response.text
     assert response.headers["content-type"] == "application/problem+json"
     problem = response.json()
     assert problem["status"] == status
     assert problem["request_id"]
-    assert naming in problem["detail"]
+    assert naming in problem["detail"] or naming == problem["code"], problem
     return problem
 
 
@@ -80,6 +81,12 @@ class Poll:
 
     def delete(self, version="*"):
         return self.site.organiser.delete(self.path, headers=if_match(version))
+
+    def clear(self, **body):
+        return self.post("/clear", {"confirm": self.id} | body, ok(self.get())["version"])
+
+    def codes(self, count, **body):
+        return ok(self.post("/codes", {"count": count} | body), 201)["codes"]
 
     def admit(self, **body):
         return self.site.public.post(self.path + "/voters", json=body)

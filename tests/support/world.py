@@ -41,6 +41,7 @@ class _Tapped:
 
         def call(**request):
             self._world.calls.append(operation)
+            self._world.requests.append((operation, request))
             if faults := self._world.faults.get(operation):
                 return faults.pop(0)(lambda **changed: method(**request | changed), request)
             return method(**request)
@@ -55,6 +56,7 @@ class World:
         self.aws = connect or local_connector(endpoint)
         provision(self.template, self.aws)
         self.calls = []  # the AWS operations that functions have called
+        self.requests = []  # the same, each with its request
         self.faults = {}  # by operation: stand-ins for its next calls, as f(send, request)
         self._routes = self.template.routes()
         self._functions = {}
@@ -113,6 +115,11 @@ class World:
 
     def files(self, bucket="filesbucket"):
         return [o["Key"] for o in self.aws("s3").list_objects_v2(Bucket=bucket).get("Contents", [])]
+
+    def events(self, detail_type):
+        """The details of the events that functions have tried to send."""
+        sent = [r["Entries"][0] for operation, r in self.requests if operation == "put_events"]
+        return [json.loads(each["Detail"]) for each in sent if each["DetailType"] == detail_type]
 
     def dead_letters(self):
         reply = self.aws("sqs").receive_message(

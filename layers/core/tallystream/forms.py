@@ -23,8 +23,8 @@ class Form(Struct, forbid_unknown_fields=True, frozen=True):
     """A misspelt field is refused, so that it cannot pass as a default."""
 
 
-class Query(Struct, frozen=True):
-    pass
+class Query(Form, frozen=True):
+    """An unknown parameter is refused too, so that it cannot be used to get past a cache."""
 
 
 class Paging(Query, frozen=True):

@@ -6,6 +6,7 @@ POINTS_PER_PICK = 1_000_000
 LANES_PER_POLL = 256
 CODES_PER_POLL = 1_000_000
 CODES_PER_REQUEST = 100_000
+STAFF_PER_POLL = 100
 
 TITLE_CHARACTERS = 500
 LABEL_CHARACTERS = 200
@@ -26,5 +27,7 @@ VOIDS_PER_REQUEST = 48
 # No instance acts on a copy of a poll that is older than this.
 POLL_CACHE_SECONDS = 2.0
 RESULTS_CACHE_SECONDS = 1
+# With the edge's second and the page's own pace, a projector is then at most 3 s behind.
+COUNTS_CACHE_SECONDS = 0.25
 # Short enough that an edit reaches voters before they notice.
 CATALOG_EDGE_SECONDS = 2

@@ -1,6 +1,7 @@
-"""What a caller may do. A route names the permission that it needs."""
+"""What a caller may do. A route names the permission that it needs, and a role is a set of them."""
 
 from enum import StrEnum, auto
+from typing import Literal
 
 from msgspec import Struct
 
@@ -10,16 +11,35 @@ from tallystream.errors import Forbidden
 class Permission(StrEnum):
     MANAGE_STACK = auto()  # create and list polls
     MANAGE_POLL = auto()
-    AUDIT = auto()  # read the history, the voters and hidden results
+    MODERATE = auto()  # judge submissions and erase entries
+    LOOK_UP_VOTERS = auto()  # see which serials have voted
+    HELP_VOTERS = auto()  # replace a code and enter paper ballots
+    AUDIT = auto()  # read the history, recounts, archives and hidden results
+
+
+Role = Literal["organiser", "moderator", "helpdesk", "observer"]
+
+ROLES: dict[Role, frozenset[Permission]] = {
+    "organiser": frozenset(Permission) - {Permission.MANAGE_STACK},
+    "moderator": frozenset({Permission.MODERATE}),
+    "helpdesk": frozenset({Permission.LOOK_UP_VOTERS, Permission.HELP_VOTERS}),
+    "observer": frozenset({Permission.LOOK_UP_VOTERS, Permission.AUDIT}),
+}
 
 
 class Principal(Struct, frozen=True):
     name: str
+    role: Role | None = None
+    poll: str | None = None  # the one poll of a member of staff
     permissions: frozenset[Permission] = frozenset()
 
+    def may(self, permission: Permission) -> bool:
+        return permission in self.permissions
+
     def require(self, permission: Permission) -> None:
-        if permission not in self.permissions:
-            raise Forbidden("not_permitted", "This needs an organiser's token, not a voter's.")
+        if not self.may(permission):
+            holder = f"This {self.role}'s token" if self.role else "A voter's token"
+            raise Forbidden("not_permitted", f"{holder} lacks the permission {permission}.")
 
 
 PUBLIC = Principal("anyone")  # a voter too: a ballot's token opens nothing else

@@ -4,7 +4,8 @@ import json
 import math
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from random import Random, SystemRandom
 from typing import Any, Protocol, TypeVar, cast
@@ -48,6 +49,7 @@ class Runtime:
         self.clock = clock or Clock()
         self.random = random or SystemRandom()
         self.call_timeout_seconds = float(self.setting("CALL_TIMEOUT_SECONDS"))
+        self._longest_call = CONNECT_TIMEOUT_SECONDS + self.call_timeout_seconds
         self._connect = connect or connector(self.call_timeout_seconds)
         self._clients: dict[str, Any] = {}
         self._kept: dict[object, object] = {}
@@ -58,10 +60,16 @@ class Runtime:
             raise RuntimeError(f"The environment variable {name} is not set.")
         return self._settings[name]
 
+    def optional_setting(self, name: str) -> str | None:
+        return self._settings.get(name)
+
     def client(self, service: str) -> Any:
         if service not in self._clients:
             self._clients[service] = self._connect(service)
         return self._clients[service]
+
+    def attach(self, service: str, client: Any) -> None:
+        self._clients[service] = client
 
     def kept(self, make: Callable[["Runtime"], T]) -> T:
         """This instance's one result of `make`, such as a cache."""
@@ -81,10 +89,19 @@ class Runtime:
     def allow(self, seconds: float) -> None:
         self._deadline = self.clock.seconds() + seconds
 
+    @contextmanager
+    def calls_starting_within(self, seconds: float) -> Iterator[None]:
+        """For a write that must land soon or not at all."""
+        deadline = self._deadline
+        self._deadline = min(deadline, self.clock.seconds() + seconds + self._longest_call)
+        try:
+            yield
+        finally:
+            self._deadline = deadline
+
     def spare_seconds(self) -> float:
         """How long from now a call may still start, time out, and leave room to answer."""
-        longest_call = CONNECT_TIMEOUT_SECONDS + self.call_timeout_seconds
-        return self._deadline - self.clock.seconds() - longest_call
+        return self._deadline - self.clock.seconds() - self._longest_call
 
 
 def client_config(call_timeout_seconds: float) -> Config:

@@ -1,6 +1,8 @@
 """The real handlers, run in this process the way Lambda runs them."""
 
 import importlib.util
+import io
+import json
 import os
 import sys
 from collections import deque
@@ -59,6 +61,8 @@ class Function:
         self._new_runtime = new_runtime
         self._environment = template.environment(name)
         self._timeout_seconds = template.function_property(name, "Timeout")
+        callee = self._environment.get("CATALOG_FUNCTION")
+        self._lambda = _Lambda(Function(template, callee, new_runtime)) if callee else None
         self._idle = deque([self._new_instance()])
 
     def invoke(self, event: Any) -> Any:
@@ -76,7 +80,19 @@ class Function:
 
     def _new_instance(self) -> tuple[Handler, Clock]:
         runtime = self._new_runtime(self._environment)
+        if self._lambda:
+            runtime.attach("lambda", self._lambda)
         return self._build(runtime), runtime.clock
+
+
+@dataclass
+class _Lambda:
+    """Stands in for Lambda's client, for a function that invokes one other."""
+
+    callee: Function
+
+    def invoke(self, FunctionName: str, Payload: str) -> dict[str, Any]:
+        return {"Payload": io.StringIO(json.dumps(self.callee.invoke(json.loads(Payload))))}
 
 
 @contextmanager

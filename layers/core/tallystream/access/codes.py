@@ -1,4 +1,4 @@
-"""Voting codes such as 7K2M-QX94-BT0R, derived from the poll's secret and never stored.
+"""Voting codes such as 7K2M-QX94-BT0R, derived from the poll's keys and never stored.
 
 A code is 60 bits: a 40-bit MAC of its serial number, then the serial, masked by that MAC.
 So a guess succeeds once in 10^12 tries, however many codes are out.
@@ -9,7 +9,7 @@ import hmac
 import re
 import unicodedata
 
-from tallystream.polls.model import Poll
+from tallystream.polls.keyring import PollKeys
 
 _SERIAL_BITS = 20
 _SERIAL_MASK = (1 << _SERIAL_BITS) - 1
@@ -22,23 +22,23 @@ _SEPARATORS = re.compile(r"[\W_]+")
 _CODE = re.compile(f"[{_ALPHABET}]{{12}}")
 
 
-def code_for(poll: Poll, serial: int) -> str:
-    mac = _mac(poll, b"code", serial)
-    bits = mac << _SERIAL_BITS | (serial ^ _mac(poll, b"mask", mac)) & _SERIAL_MASK
+def code_for(keys: PollKeys, serial: int) -> str:
+    mac = _mac(keys, b"code", serial)
+    bits = mac << _SERIAL_BITS | (serial ^ _mac(keys, b"mask", mac)) & _SERIAL_MASK
     text = base64.b32hexencode((bits << 4).to_bytes(8)).translate(_TO_ALPHABET).decode()
     return f"{text[:4]}-{text[4:8]}-{text[8:12]}"
 
 
-def serial_of(poll: Poll, typed: str) -> int | None:
-    """The serial of an issued code, however it was typed. None for anything else."""
+def serial_of(keys: PollKeys, typed: str) -> int | None:
+    """The serial of a genuine code, however it was typed. None for anything else."""
     text = _SEPARATORS.sub("", unicodedata.normalize("NFKC", typed)).upper().translate(_LOOK_ALIKES)
     if not _CODE.fullmatch(text):
         return None
     bits = int(text.translate(_TO_DIGITS), 32)
-    serial = (bits ^ _mac(poll, b"mask", bits >> _SERIAL_BITS)) & _SERIAL_MASK
-    genuine = hmac.compare_digest(code_for(poll, serial).replace("-", ""), text)
-    return serial if genuine and 1 <= serial <= poll.codes_issued else None
+    serial = (bits ^ _mac(keys, b"mask", bits >> _SERIAL_BITS)) & _SERIAL_MASK
+    genuine = hmac.compare_digest(code_for(keys, serial).replace("-", ""), text)
+    return serial if genuine and serial else None
 
 
-def _mac(poll: Poll, purpose: bytes, number: int) -> int:
-    return int.from_bytes(hmac.digest(poll.secret, purpose + number.to_bytes(5), "sha256")[:5])
+def _mac(keys: PollKeys, purpose: bytes, number: int) -> int:
+    return int.from_bytes(keys.mac(purpose + number.to_bytes(5))[:5])

@@ -1,20 +1,21 @@
-"""Bearer tokens: HS256 JWTs. An organiser's is signed by the stack, a voter's by one poll."""
+"""Bearer tokens: HS256 JWTs. The stack signs an organiser's, and one poll signs all others."""
 
-import hmac
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import Any
 
 import jwt
 
-from tallystream.access.voter_keys import voter_key
 from tallystream.errors import Unauthenticated
-from tallystream.polls.model import Poll
+from tallystream.polls.keyring import PollKeys
+
+Claims = dict[str, Any]
 
 _ALGORITHM = "HS256"
 # An open poll's voter is only their token, so it must outlast the vote.
-_VOTER_TOKEN_LIFETIME = timedelta(days=400)
+_POLL_TOKEN_LIFETIME = timedelta(days=400)
 _CLOCK_SKEW_SECONDS = 60
+# In seconds this is the year 5138. In milliseconds it was 1973.
+_LATEST_EXPIRY = 10**11
 
 
 def organiser_token(stack_key: str, name: str, expires_at: datetime) -> str:
@@ -22,43 +23,51 @@ def organiser_token(stack_key: str, name: str, expires_at: datetime) -> str:
 
 
 def organiser_of(token: str, stack_key: str, now: datetime) -> str:
-    return _subject(token, stack_key, now, "an organiser's token for this stack")
+    return str(_verified(token, stack_key, now, "an organiser's token for this stack")["sub"])
 
 
-def voter_signing_key(poll: Poll) -> str:
+def staff_token(keys: PollKeys, staff_id: str, now: datetime) -> str:
+    return _signed(keys, _signing_key(keys, "staff"), staff_id, now, {"staff": True})
+
+
+def staff_id_of(token: str, keys: PollKeys, now: datetime) -> str:
+    return str(_verified(token, _signing_key(keys, "staff"), now, "a token of this poll")["sub"])
+
+
+def voter_signing_key(keys: PollKeys) -> str:
     # An app keeps its key when a rehearsal is cleared. Tokens that we issued end with their box,
     # so that a revoked code does not come back to life in the next one.
-    scope = "app" if poll.access == "app" else f"{poll.access}:{poll.box.id}"
-    return _derived_key(poll.secret, scope)
+    poll = keys.poll
+    return _signing_key(keys, "app" if poll.access == "app" else f"{poll.access}:{poll.box.id}")
 
 
-def voter_token(poll: Poll, subject: str, now: datetime) -> str:
-    claims = {"sub": subject, "poll": poll.id, "exp": now + _VOTER_TOKEN_LIFETIME}
-    return jwt.encode(claims, voter_signing_key(poll), _ALGORITHM)
+def voter_token(keys: PollKeys, subject: str, now: datetime, **claims: object) -> str:
+    return _signed(keys, voter_signing_key(keys), subject, now, claims)
 
 
-def voter_of(token: str, poll: Poll, now: datetime) -> str:
-    subject = _subject(token, voter_signing_key(poll), now, "a voter's token for this poll")
-    return voter_key(poll, subject)
+def voter_claims(token: str, keys: PollKeys, now: datetime) -> Claims:
+    return _verified(token, voter_signing_key(keys), now, "a voter's token for this poll")
 
 
-def claimed_poll(token: str) -> str | None:
-    """The poll that a token says it is for, unverified."""
+def unverified_claims(token: str) -> Claims:
     try:
-        poll_id = jwt.decode(token, options={"verify_signature": False}).get("poll")
+        return jwt.decode(token, options={"verify_signature": False})
     except (jwt.InvalidTokenError, UnicodeError):
-        return None
-    return poll_id if isinstance(poll_id, str) else None
+        return {}
 
 
-@lru_cache(maxsize=128)
-def _derived_key(secret: bytes, scope: str) -> str:
-    return hmac.digest(secret, f"tokens:{scope}".encode(), "sha256").hex()
+def _signing_key(keys: PollKeys, scope: str) -> str:
+    return keys.mac(f"tokens:{scope}").hex()
 
 
-def _subject(token: str, key: str, now: datetime, wanted: str) -> str:
+def _signed(keys: PollKeys, key: str, subject: str, now: datetime, claims: Claims) -> str:
+    common = {"sub": subject, "poll": keys.poll.id, "exp": now + _POLL_TOKEN_LIFETIME}
+    return jwt.encode(common | claims, key, _ALGORITHM)
+
+
+def _verified(token: str, key: str, now: datetime, wanted: str) -> Claims:
     try:
-        claims: dict[str, Any] = jwt.decode(
+        claims: Claims = jwt.decode(
             token,
             key,
             [_ALGORITHM],
@@ -69,16 +78,22 @@ def _subject(token: str, key: str, now: datetime, wanted: str) -> str:
                 "verify_nbf": False,
                 "verify_iat": False,
                 "verify_aud": False,
+                "verify_jti": False,
             },
         )
     except (jwt.InvalidTokenError, UnicodeError) as error:
-        raise Unauthenticated("token_invalid", f"This is not {wanted}: {error}.") from None
+        raise invalid(f"This is not {wanted}: {error}.") from None
     expires, starts = claims["exp"], claims.get("nbf", 0)
     if not (claims["sub"] and isinstance(expires, int | float) and isinstance(starts, int | float)):
-        message = "The token needs a non-empty sub, and numbers for exp and nbf."
-        raise Unauthenticated("token_invalid", message)
-    if not now.timestamp() < expires:
+        raise invalid("The token needs a non-empty sub, and numbers for exp and nbf.")
+    if not expires < _LATEST_EXPIRY:
+        raise invalid("The token would never expire: exp must be in seconds, not milliseconds.")
+    if expires <= now.timestamp():
         raise Unauthenticated("token_expired", "The token has expired.")
-    if starts > now.timestamp() + _CLOCK_SKEW_SECONDS:
-        raise Unauthenticated("token_invalid", "The token is not valid yet.")
-    return str(claims["sub"])
+    if not starts <= now.timestamp() + _CLOCK_SKEW_SECONDS:
+        raise invalid("The token is not valid yet.")
+    return claims
+
+
+def invalid(message: str) -> Unauthenticated:
+    return Unauthenticated("token_invalid", message)

@@ -21,6 +21,7 @@ _BUSY_CODES = {
     "RequestThrottled",
     "SlowDown",
     "ThrottlingException",
+    "TooManyRequestsException",
     "TransactionConflictException",
 }
 _BUSY_REASONS = {"TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"}

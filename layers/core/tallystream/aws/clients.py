@@ -11,6 +11,7 @@ from tallystream.runtime import Runtime
 if TYPE_CHECKING:
     from types_boto3_dynamodb import DynamoDBClient
     from types_boto3_events import EventBridgeClient
+    from types_boto3_lambda import LambdaClient
     from types_boto3_s3 import S3Client
     from types_boto3_secretsmanager import SecretsManagerClient
     from types_boto3_sqs import SQSClient
@@ -32,6 +33,10 @@ def dynamodb(runtime: Runtime) -> DynamoDBClient:
 
 def events(runtime: Runtime) -> EventBridgeClient:
     return cast("EventBridgeClient", _Retrying(runtime, "events"))
+
+
+def lambda_(runtime: Runtime) -> LambdaClient:
+    return cast("LambdaClient", _Retrying(runtime, "lambda"))
 
 
 def s3(runtime: Runtime) -> S3Client:

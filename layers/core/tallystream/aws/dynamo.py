@@ -41,8 +41,11 @@ def from_document(item: Item, type: type[T]) -> T:
     try:
         return msgspec.json.decode(item["document"]["S"], type=type)
     except msgspec.ValidationError as error:
-        message = "A newer release of Tallystream stored this. Deploy that release to use it."
-        raise Conflict("newer_format", message) from error
+        raise newer_format() from error
+
+
+def newer_format() -> Conflict:
+    return Conflict("newer_format", "A newer release stored this. Deploy that release to use it.")
 
 
 def batches(values: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -172,10 +175,16 @@ class Transaction:
             transact(self.runtime, self._actions)
 
 
-def delete_many(runtime: Runtime, table: str, keys: Iterable[Item]) -> None:
+def delete_many(runtime: Runtime, table: str, keys: Iterable[Item]) -> float:
+    """The write units that it took."""
+    units = 0.0
     for batch in batches(keys, _BATCH_WRITE_ITEMS):
         pending: Any = {runtime.setting(table): [{"DeleteRequest": {"Key": key}} for key in batch]}
         for _ in attempts(runtime):
-            reply = clients.dynamodb(runtime).batch_write_item(RequestItems=pending)
+            reply = clients.dynamodb(runtime).batch_write_item(
+                RequestItems=pending, ReturnConsumedCapacity="TOTAL"
+            )
+            units += sum(used["CapacityUnits"] for used in reply.get("ConsumedCapacity", ()))
             if not (pending := reply.get("UnprocessedItems")):
                 break
+    return units

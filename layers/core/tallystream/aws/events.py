@@ -1,12 +1,14 @@
 """Events on the account's default EventBridge bus."""
 
+from collections.abc import Mapping
+
 from tallystream.aws import clients
 from tallystream.encoding import to_json
 from tallystream.errors import Unavailable
 from tallystream.runtime import Runtime
 
 
-def publish(runtime: Runtime, detail_type: str, detail: dict[str, object]) -> None:
+def publish(runtime: Runtime, detail_type: str, detail: Mapping[str, object]) -> None:
     text = to_json({"stack": runtime.setting("STACK_NAME"), **detail})
     reply = clients.events(runtime).put_events(
         Entries=[{"Source": "tallystream", "DetailType": detail_type, "Detail": text}]

@@ -21,6 +21,10 @@ def archives(uid: str) -> str:
     return f"archives/{uid}/"
 
 
+def archive(uid: str, sha256: str) -> str:
+    return f"{archives(uid)}{sha256}.jsonl.gz"
+
+
 def runs(box_id: str) -> str:
     return f"runs/{box_id}/"
 

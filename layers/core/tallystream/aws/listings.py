@@ -1,4 +1,4 @@
-"""The Listings index: all polls, and the entries of one owner. It lags a write by a moment."""
+"""The Listings index: all polls, by id. It lags a write by a moment."""
 
 from tallystream.aws import clients, dynamo
 from tallystream.aws.dynamo import VOTING, Item

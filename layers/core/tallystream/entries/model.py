@@ -1,5 +1,6 @@
 """An entry as it is stored."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tallystream import limits
@@ -20,6 +21,11 @@ class Entry(Record, frozen=True):
     ref: str | None
     summary: str | None
     withdrawn: bool = False
+
+
+class FullEntry(Struct, frozen=True):
+    entry: Entry
+    content: str | None
 
 
 def created(id: int, form: NewEntry) -> Entry:

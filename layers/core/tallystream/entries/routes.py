@@ -1,4 +1,4 @@
-from tallystream.entries import photos, service
+from tallystream.entries import catalog, photos, service
 from tallystream.entries.forms import EntryBatch, EntryPaging, EntryPatch, NewEntry, PhotoRequest
 from tallystream.entries.photos import PhotoUpload
 from tallystream.entries.views import EntryPage, EntryView, Imported, entry_view, listed
@@ -7,6 +7,8 @@ from tallystream.http.requests import Request
 from tallystream.http.routes import Caller, Routes
 from tallystream.limits import CATALOG_EDGE_SECONDS
 from tallystream.permissions import Permission
+from tallystream.polls import service as polls
+from tallystream.polls.model import Poll
 from tallystream.versions import Expected
 
 routes = Routes()
@@ -24,13 +26,13 @@ def import_entries(request: Request, form: EntryBatch) -> Imported:
 
 @routes.add("GET /api/polls/{poll}/entries", Caller.ANYONE, cache_seconds=CATALOG_EDGE_SECONDS)
 def list_entries(request: Request, query: EntryPaging) -> EntryPage:
-    entries, last = service.page(request.runtime, request.poll_id, query)
+    entries, last = catalog.page(request.runtime, _poll(request), query)
     return EntryPage([*map(listed, entries)], last)
 
 
 @routes.add("GET /api/polls/{poll}/entries/{id}", Caller.ANYONE, cache_seconds=CATALOG_EDGE_SECONDS)
 def read_an_entry(request: Request, id: EntryId) -> EntryView:
-    return entry_view(service.read(request.runtime, request.poll_id, id))
+    return entry_view(catalog.full_entry(request.runtime, _poll(request), id))
 
 
 @routes.add("PATCH /api/polls/{poll}/entries/{id}", Permission.MANAGE_POLL)
@@ -45,3 +47,7 @@ def change_an_entry(
 @routes.add("POST /api/polls/{poll}/photos", Permission.MANAGE_POLL, status=201)
 def start_a_photo_upload(request: Request, form: PhotoRequest) -> PhotoUpload:
     return photos.start_upload(request.runtime, request.poll_id, form.content_type)
+
+
+def _poll(request: Request) -> Poll:
+    return polls.read(request.runtime, request.poll_id, for_staff=request.is_staff)

@@ -1,4 +1,4 @@
-"""Reading, adding and editing entries."""
+"""Adding and editing entries."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from tallystream import limits, versions
 from tallystream.entries import model, store
-from tallystream.entries.forms import EntryBatch, EntryPaging, EntryPatch, NewEntry
-from tallystream.entries.model import Entry
+from tallystream.entries.forms import EntryBatch, EntryPatch, NewEntry
+from tallystream.entries.model import Entry, FullEntry
 from tallystream.errors import Conflict, Invalid
 from tallystream.forms import fields_sent
 from tallystream.polls import store as polls
-from tallystream.polls.lifecycle import amended
+from tallystream.polls.lifecycle import amended, check_not_final
 from tallystream.polls.locking import Edit, edit_poll, outlast_caches
 from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime
@@ -22,22 +22,6 @@ from tallystream.versions import Expected
 class Placed(Struct, frozen=True):
     id: int
     created: bool
-
-
-class FullEntry(Struct, frozen=True):
-    entry: Entry
-    content: str | None
-
-
-def page(runtime: Runtime, poll_id: str, query: EntryPaging) -> tuple[list[Entry], str | None]:
-    return store.page(runtime, polls.require(runtime, poll_id), query.cursor, query.owner)
-
-
-def read(runtime: Runtime, poll_id: str, id: int) -> FullEntry:
-    poll = polls.require(runtime, poll_id)
-    # In this order the content is never older than the version, so If-Match stays safe.
-    entry = store.require(runtime, poll, id)
-    return FullEntry(entry, store.content(runtime, poll, entry))
 
 
 def add(runtime: Runtime, by: str, poll_id: str, form: NewEntry) -> FullEntry:
@@ -50,7 +34,8 @@ def add(runtime: Runtime, by: str, poll_id: str, form: NewEntry) -> FullEntry:
 def add_batch(runtime: Runtime, by: str, poll_id: str, batch: EntryBatch) -> list[Placed]:
     """All or nothing. Entries whose ref or import key is known already are left as they are."""
     if batch.dry_run:
-        return _add(Edit(runtime, by), polls.require(runtime, poll_id), batch.entries)
+        poll = polls.require(runtime, poll_id)
+        return _add(Edit(runtime, by, poll), poll, batch.entries)
     return edit_poll(runtime, poll_id, by, lambda edit, poll: _add(edit, poll, batch.entries))
 
 
@@ -60,6 +45,7 @@ def change(
     def plan(edit: Edit, poll: Poll) -> FullEntry:
         before = store.require(runtime, poll, id)
         after = model.patched(before, patch)
+        check_not_final(poll, "entries cannot change")
         versions.check(expected, before.version, "entry")
         store.save(edit, poll, after)
         _move_ref(edit, poll, before, after)

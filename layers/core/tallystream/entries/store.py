@@ -3,10 +3,9 @@
 The writes have no conditions of their own: they commit under the poll's revision.
 """
 
-import hashlib
 from collections.abc import Iterable, Iterator
 
-from tallystream.aws import dynamo, keys, listings
+from tallystream.aws import dynamo, keys
 from tallystream.aws.dynamo import VOTING, Item, Transaction
 from tallystream.entries.forms import ImportedEntry, NewEntry
 from tallystream.entries.model import Entry
@@ -14,15 +13,16 @@ from tallystream.errors import NotFound
 from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime
 
-_PAGE_ENTRIES = 1000
-_OWNER_PAGE_ENTRIES = 100
-
 
 def require(runtime: Runtime, poll: Poll, id: int) -> Entry:
     item = dynamo.get(runtime, VOTING, _key(keys.entries(poll.uid), id))
     if not item:
-        raise NotFound("entry_not_found", f"This poll has no entry {id}.")
+        raise no_such_entry(id)
     return dynamo.from_document(item, Entry)
+
+
+def no_such_entry(id: int) -> NotFound:
+    return NotFound("entry_not_found", f"This poll has no entry {id}.")
 
 
 def content(runtime: Runtime, poll: Poll, entry: Entry) -> str | None:
@@ -30,17 +30,6 @@ def content(runtime: Runtime, poll: Poll, entry: Entry) -> str | None:
         return entry.summary
     item = dynamo.get(runtime, VOTING, _key(keys.contents(poll.uid), entry.id))
     return item["content"]["S"] if item else None
-
-
-def page(
-    runtime: Runtime, poll: Poll, after: str | None, owner: str | None
-) -> tuple[list[Entry], str | None]:
-    if owner:
-        items, last = listings.page(runtime, _listing(poll, owner), after, _OWNER_PAGE_ENTRIES)
-    else:
-        pk = keys.entries(poll.uid)
-        items, last = dynamo.query_page(runtime, VOTING, pk, after, Limit=_PAGE_ENTRIES)
-    return [dynamo.from_document(item, Entry) for item in items], last
 
 
 def every(runtime: Runtime, poll: Poll) -> Iterator[Entry]:
@@ -67,10 +56,7 @@ def claimed(runtime: Runtime, poll: Poll, claims: Iterable[str]) -> dict[str, in
 
 
 def save(transaction: Transaction, poll: Poll, entry: Entry) -> None:
-    item = _key(keys.entries(poll.uid), entry.id) | dynamo.document(entry)
-    if entry.owner:
-        item |= listings.attributes(_listing(poll, entry.owner), item["sk"]["S"])
-    transaction.put(VOTING, item)
+    transaction.put(VOTING, _key(keys.entries(poll.uid), entry.id) | dynamo.document(entry))
 
 
 def save_content(transaction: Transaction, poll: Poll, id: int, content: str | None) -> None:
@@ -91,8 +77,3 @@ def save_claim(transaction: Transaction, poll: Poll, claim: str, id: int | None)
 
 def _key(pk: str, id: int) -> Item:
     return dynamo.key(pk, f"{id:04}")
-
-
-def _listing(poll: Poll, owner: str) -> str:
-    # Hashed, because an owner's name can be longer than a key.
-    return f"OWNER#{poll.uid}#{hashlib.sha256(owner.encode()).hexdigest()[:32]}"

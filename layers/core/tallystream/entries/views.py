@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from tallystream.entries.model import Entry
-from tallystream.entries.service import FullEntry, Placed
+from tallystream.entries.model import Entry, FullEntry
+from tallystream.entries.service import Placed
 from tallystream.forms import copied
 
 

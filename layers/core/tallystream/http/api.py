@@ -13,9 +13,10 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 from tallystream.encoding import to_json
 from tallystream.errors import NotFound, Refusal, Unavailable
+from tallystream.forms import Query
 from tallystream.http import parsing, problems
 from tallystream.http.requests import Gate, Request
-from tallystream.http.responses import Created, HttpResponse, respond
+from tallystream.http.responses import Created, HttpResponse, respond, shared_for
 from tallystream.http.routes import Caller, Route
 from tallystream.permissions import Permission
 from tallystream.runtime import LambdaContext, Runtime
@@ -58,6 +59,7 @@ class Api:
 
     def _serve(self, route: Route) -> HttpResponse:
         request = self._request
+        request.check_origin()
         if route.caller not in (Caller.ANYONE, Caller.VIEWER):
             request.token  # noqa: B018 - a missing token is refused before the body is read
         if isinstance(route.caller, Permission):
@@ -102,11 +104,14 @@ def no_such_route(request: Request) -> NotFound:
 
 def _arguments(route: Route, request: Request) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
+    parameters = request.event.query_string_parameters
+    if parameters and "query" not in route.parameters and " /api/" in route.key:
+        parsing.query_as(Query, parameters)  # refuses them
     for name, type in route.parameters.items():
         if name == "form":
             arguments[name] = parsing.body_as(type, request.body(route.body_bytes))
         elif name == "query":
-            arguments[name] = parsing.query_as(type, request.event.query_string_parameters)
+            arguments[name] = parsing.query_as(type, parameters)
         elif name == "expected":
             arguments[name] = request.expected_version
         else:
@@ -128,5 +133,5 @@ def _as_json(route: Route, request: Request, answer: object) -> HttpResponse:
         headers["etag"] = f'"{version}"'
     # Only answers to anonymous callers are shared, so none can hold more than the public sees.
     if route.cache_seconds and request.is_anonymous:
-        headers["cache-control"] = f"public, max-age=0, s-maxage={route.cache_seconds}"
+        headers["cache-control"] = shared_for(route.cache_seconds)
     return respond(to_json(answer), status, headers)

@@ -46,6 +46,7 @@ def query_as(type: type[T], parameters: Mapping[str, str]) -> T:
     except (msgspec.ValidationError, UnicodeError) as error:
         fault = _invalid(str(error))
         code = "cursor_invalid" if fault.members["field"] == "cursor" else fault.code
+        code = "parameter_unknown" if fault.code == "field_unknown" else code
         raise Invalid(code, f"In the query string: {fault}", **fault.members) from None
 
 

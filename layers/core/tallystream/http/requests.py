@@ -1,13 +1,14 @@
 """One HTTP request, and the reading of its parts."""
 
 import base64
+import hmac
 import re
 from collections.abc import Callable
 from functools import cached_property
 
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from tallystream.errors import TooLarge, Unauthenticated
+from tallystream.errors import Forbidden, TooLarge, Unauthenticated
 from tallystream.http.parsing import not_json
 from tallystream.permissions import PUBLIC, Principal
 from tallystream.runtime import Runtime
@@ -56,7 +57,29 @@ class Request:
     @property
     def by(self) -> str:
         """Who the history names for this request."""
-        return self.principal.name
+        name, role = self.principal.name, self.principal.role
+        return f"{name} ({role})" if self.principal.poll else name
+
+    @property
+    def is_staff(self) -> bool:
+        """For a public route, which does not mind a bad token."""
+        try:
+            return bool(self.principal.role)
+        except (Unauthenticated, Forbidden):
+            return False
+
+    @property
+    def address(self) -> str:
+        """The caller's. Only CloudFront, which has shown the origin secret, may name another."""
+        if self.runtime.optional_setting("ORIGIN_SECRET"):
+            return self.headers["cloudfront-viewer-address"].rpartition(":")[0]
+        return self.event.request_context.http.source_ip
+
+    def check_origin(self) -> None:
+        secret = self.runtime.optional_setting("ORIGIN_SECRET")
+        shown = self.headers.get("x-origin-secret", "").encode(errors="replace")
+        if secret and not hmac.compare_digest(shown, secret.encode()):
+            raise Forbidden("wrong_origin", "Use the site's address, and not the API's own.")
 
     @property
     def accepts_gzip(self) -> bool:

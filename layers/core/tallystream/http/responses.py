@@ -23,6 +23,11 @@ class Created(Struct, Generic[T], frozen=True):
     view: T
 
 
+def shared_for(seconds: int) -> str:
+    """A Cache-Control for the edge. Without the last part it would serve old answers on a 5xx."""
+    return f"public, s-maxage={seconds}, stale-if-error=0"
+
+
 def respond(
     body: str | bytes = "", status: int = HTTPStatus.OK, headers: dict[str, str] | None = None
 ) -> HttpResponse:

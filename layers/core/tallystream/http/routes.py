@@ -27,6 +27,7 @@ class Caller(Enum):
 
     ANYONE = auto()
     VIEWER = auto()  # anyone, though a staff token may show more
+    TOKEN_HOLDER = auto()
     VOTER = auto()  # the handler checks the token, against the copy of the poll that it uses
 
 

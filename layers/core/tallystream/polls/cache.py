@@ -1,41 +1,88 @@
-"""Caches polls for a moment. A refusal is checked again against a fresh read."""
+"""Caches polls for 2 s, so that no flood of requests becomes a flood of reads of the poll item.
+
+To learn sooner of a change, an instance looks for a newer line of history. That is a small read
+of another partition, on which no good vote depends.
+"""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from tallystream import limits
-from tallystream.cache import Cache
-from tallystream.errors import Refusal
-from tallystream.polls import store
+from tallystream.cache import Allowance, Cache
+from tallystream.errors import NotFound, Refusal, Unavailable
+from tallystream.polls import history, store
 from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime
 
 T = TypeVar("T")
 
-_REFRESH_GAP_SECONDS = 0.025
+_READS_OF_A_MISSING_POLL = 2  # in each cache lifetime
+_ANONYMOUS_LOOKS_A_SECOND = 10
+_ANONYMOUS_LOOKS_AT_ONCE = 20
 
 
 class PollCache:
-    def __init__(self, runtime: Runtime, seconds: float = limits.POLL_CACHE_SECONDS) -> None:
+    def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._copies = Cache[Poll](runtime, seconds)
-        self._refreshed_at = 0.0
+        self._copies = Cache[Poll](runtime, limits.POLL_CACHE_SECONDS)
+        # Kept apart, so that made-up ids cannot push real polls out.
+        self._misses = Cache[list[NotFound]](runtime, limits.POLL_CACHE_SECONDS)
+        self._looks = Allowance(runtime, _ANONYMOUS_LOOKS_A_SECOND, _ANONYMOUS_LOOKS_AT_ONCE)
 
-    def judge(self, poll_id: str, decide: Callable[[Poll], T]) -> T:
-        """`decide` may run twice, so it must write nothing."""
-        if copy := self._copies.peek(poll_id):
-            try:
-                return decide(copy)
-            except Refusal:
-                self._keep_gap()
-        return decide(self.fresh(poll_id))
+    def recent(self, poll_id: str, seconds: float = limits.POLL_CACHE_SECONDS) -> Poll:
+        """A copy at most this old."""
+        if copy := self._copies.peek(poll_id, seconds):
+            return copy
+        misses = self._misses.get(poll_id, list)
+        if len(misses) >= _READS_OF_A_MISSING_POLL:
+            raise store.no_such_poll(poll_id)
+        try:
+            return self.fresh(poll_id)
+        except NotFound as miss:
+            misses.append(miss)
+            raise
+
+    def current(self, poll_id: str, *, trusted: bool = False) -> Poll:
+        """The poll as it is now. In a flood, an anonymous caller gets a recent copy instead."""
+        copy = self._copies.peek(poll_id)
+        if not copy:
+            return self.fresh(poll_id) if trusted else self.recent(poll_id)
+        if trusted:
+            return self._renewed(copy)
+        if self._looks.take():
+            with suppress(Unavailable):
+                return self._renewed(copy)
+        return copy
 
     def fresh(self, poll_id: str) -> Poll:
         return self._copies.refresh(poll_id, lambda: store.require(self._runtime, poll_id))
 
-    def _keep_gap(self) -> None:
-        """Limits the reads that a flood of refusals can cause, by waiting, never by guessing."""
-        clock = self._runtime.clock
-        if 0 <= (since := clock.seconds() - self._refreshed_at) < _REFRESH_GAP_SECONDS:
-            clock.sleep(_REFRESH_GAP_SECONDS - since)
-        self._refreshed_at = clock.seconds()
+    def judge(self, poll: Poll, decide: Callable[[Poll], T], *, trusted: bool = False) -> T:
+        """Decides on this copy. A refusal is checked again if the poll has changed since."""
+        try:
+            return decide(poll)
+        except Refusal:
+            latest = self.current(poll.id, trusted=trusted)
+            if latest.revision == poll.revision:
+                raise
+        return decide(latest)
+
+    def begin_voting(self, poll: Poll) -> bool:
+        """Call before storing a ballot that this copy allows. False if the copy is out of date."""
+        if poll.began:
+            return True
+        if not store.mark_begun(self._runtime, poll):
+            self.forget(poll.id)
+            return False
+        self._copies.swap(poll.id, replace(poll, began=True))
+        return True
+
+    def forget(self, poll_id: str) -> None:
+        self._copies.forget(poll_id)
+        self._misses.forget(poll_id)
+
+    def _renewed(self, copy: Poll) -> Poll:
+        return self.fresh(copy.id) if history.goes_past(self._runtime, copy) else copy

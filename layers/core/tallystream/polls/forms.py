@@ -18,7 +18,7 @@ class NewPoll(Settings, frozen=True):
     title: Title
     rule: Rule = Single()
     access: Access = "code"
-    results: Visibility = "after_close"
+    results: Visibility | UnsetType = UNSET  # sealed in a code poll, and else after_close
     opens_at: Moment | None = None
     closes_at: Moment | None = None
     lanes: Annotated[int, Meta(ge=1, le=limits.LANES_PER_POLL)] = 16

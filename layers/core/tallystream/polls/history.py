@@ -1,5 +1,6 @@
 """What was done to a poll. A line is written in the same transaction as the act."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
@@ -24,6 +25,18 @@ class Line(Struct, frozen=True):
 def add(transaction: Transaction, poll: Poll, line: Line) -> None:
     key = dynamo.key(keys.history(poll.uid), f"{poll.revision:010}")
     transaction.put(VOTING, key | dynamo.document(line))
+
+
+def goes_past(runtime: Runtime, poll: Poll) -> bool:
+    """Whether anything has been done since this copy of the poll was stored."""
+    after = f"{poll.revision:010}"
+    lines, _ = dynamo.query_page(runtime, VOTING, keys.history(poll.uid), after, Limit=1)
+    return bool(lines)
+
+
+def every(runtime: Runtime, poll: Poll) -> Iterator[Line]:
+    for item in dynamo.query(runtime, VOTING, keys.history(poll.uid)):
+        yield dynamo.from_document(item, Line)
 
 
 def page(runtime: Runtime, poll: Poll, after: str | None) -> tuple[list[Line], str | None]:

@@ -1,18 +1,21 @@
 """How a poll moves from state to state, and which changes each state allows."""
 
 from datetime import UTC, datetime, timedelta
+from typing import get_args
 
 from msgspec.structs import replace
 
 from tallystream import limits
-from tallystream.errors import Conflict, Invalid
+from tallystream.errors import Conflict, Forbidden, Invalid
 from tallystream.forms import copied, fields_sent
 from tallystream.polls.forms import Clearing, NewPoll, PollPatch
-from tallystream.polls.model import Access, Box, Poll, Settings, Tombstone
+from tallystream.polls.model import Access, Box, Poll, Schedule, Settings, Tombstone, Visibility
 
 _CACHE_LIFETIME = timedelta(seconds=limits.POLL_CACHE_SECONDS)
 # A closing time of "now", by the sender's clock, arrives a little in the past.
 _SENDER_DELAY = timedelta(minutes=1)
+_VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
+_TERMS = ("rule", "access", "opens_at")
 _YEARS = range(1971, 3000)
 
 
@@ -21,23 +24,33 @@ def rfc3339(moment: datetime) -> str:
 
 
 def created(
-    form: NewPoll, after: Tombstone | None, now: datetime, *, uid: str, box_id: str, secret: bytes
+    form: NewPoll,
+    after: Tombstone | None,
+    now: datetime,
+    *,
+    uid: str,
+    box_id: str,
+    secret: bytes,
+    key_check: str | None,
 ) -> Poll:
     opens_at, closes_at = _utc("opens_at", form.opens_at) or now, _utc("closes_at", form.closes_at)
     if closes_at and closes_at <= now:
         raise Invalid("closes_in_past", "closes_at is in the past.", field="closes_at")
     _check_order(opens_at, closes_at)
+    results = form.results or ("sealed" if form.access == "code" else "after_close")
     return Poll(
         id=form.id,
         uid=uid,
         secret=secret,
+        key_check=key_check,
         box=Box(form.id, box_id, form.lanes),
         title=form.title,
         rule=form.rule,
         access=form.access,
-        results=form.results,
+        results=results,
         opens_at=opens_at,
         closes_at=closes_at,
+        planned=Schedule(results, opens_at, closes_at),
         version=after.version + 1 if after else 1,
         revision=after.revision if after else 0,
         **copied(form, Settings),
@@ -48,9 +61,11 @@ def patched(poll: Poll, patch: PollPatch, now: datetime) -> Poll:
     changes = {
         name: value for name, value in fields_sent(patch).items() if value != getattr(poll, name)
     }
-    for name in ("rule", "access", "opens_at"):
-        # A cached copy from just before the opening would still take ballots by the old terms.
-        if name in changes and poll.state(now + _CACHE_LIFETIME) != "scheduled":
+    if "results" in changes and poll.results == "sealed" and poll.began and not poll.certified_at:
+        message = "The results are sealed, and voting has begun: they stay sealed until final."
+        raise Conflict("poll_has_ballots", message, field="results")
+    for name in _TERMS:
+        if name in changes and (poll.began or poll.state(now + _CACHE_LIFETIME) != "scheduled"):
             raise Conflict(
                 "terms_fixed", f"{name} cannot change once voting has opened.", field=name
             )
@@ -61,7 +76,7 @@ def patched(poll: Poll, patch: PollPatch, now: datetime) -> Poll:
     after = replace(poll, version=poll.version + 1, **changes)
     if changes.keys() & {"opens_at", "closes_at"}:
         _check_order(after.opens_at, after.closes_at)
-    return after
+    return replace(after, planned=_replanned(poll, after, now))
 
 
 def closed(poll: Poll, now: datetime) -> Poll:
@@ -72,37 +87,50 @@ def closed(poll: Poll, now: datetime) -> Poll:
         poll,
         closes_at=_earliest_cutoff(poll, now),
         closed_by_hand=True,
-        planned_closes_at=poll.closes_at,
         version=poll.version + 1,
     )
 
 
 def cleared(poll: Poll, form: Clearing, box_id: str, now: datetime) -> Poll:
-    """A closed poll, with an empty box and its schedule back."""
+    """The poll with an empty box, and its visibility, opening and closing as they were planned."""
     if form.confirm != poll.id:
         message = f"To throw away every ballot, confirm must be {poll.id!r}."
         raise Invalid("field_invalid", message, field="confirm")
-    opens_at, planned = _utc("opens_at", form.opens_at) or poll.opens_at, poll.planned_closes_at
-    closes_at = planned if planned and planned > now else None
+    planned = poll.planned
+    opens_at = _utc("opens_at", form.opens_at) or planned.opens_at
+    closes_at = planned.closes_at if planned.closes_at and planned.closes_at > now else None
     _check_order(opens_at, closes_at)
     return replace(
         poll,
         box=replace(poll.box, id=box_id),
+        results=planned.results,
         opens_at=opens_at,
         closes_at=closes_at,
+        planned=Schedule(planned.results, opens_at, closes_at),
+        began=False,
         closed_by_hand=False,
-        planned_closes_at=None,
         certified_at=None,
-        announced=False,
+        announced="scheduled",
+        announcing_until=None,
         version=poll.version + 1,
     )
 
 
 def amended(poll: Poll, what: str) -> Poll:
     """Marks a change to what the final result would be."""
+    check_not_final(poll, what)
+    return replace(poll, amendments=poll.amendments + 1)
+
+
+def check_not_final(poll: Poll, what: str) -> None:
     if poll.certified_at:
         raise Conflict("poll_final", f"The result is final, so {what}.")
-    return replace(poll, amendments=poll.amendments + 1)
+
+
+def check_unsealed(poll: Poll) -> None:
+    if poll.results == "sealed" and not poll.certified_at:
+        message = "The results are sealed: they are hidden from everyone until the poll is final."
+        raise Forbidden("results_sealed", message)
 
 
 def check_open(poll: Poll, now: datetime) -> None:
@@ -118,6 +146,22 @@ def require_access(poll: Poll, access: Access, what: str) -> None:
     if poll.access != access:
         message = f"Only a poll with access {access!r} has {what}; this one's is {poll.access!r}."
         raise Conflict("wrong_access", message)
+
+
+def _replanned(before: Poll, after: Poll, now: datetime) -> Schedule:
+    """Setting a poll up changes its plan. Opening it early, revealing, or moving the close
+    during a vote does not, because that vote may be a rehearsal. Hiding always does."""
+    planned, setting_up = before.planned, not before.began
+    is_scheduled = after.state(now + _SENDER_DELAY) == "scheduled"
+    hides = _VISIBILITIES.index(after.results) > _VISIBILITIES.index(planned.results)
+    if after.results != before.results and (hides or is_scheduled):
+        planned = replace(planned, results=after.results)
+    if after.opens_at != before.opens_at and is_scheduled:
+        planned = replace(planned, opens_at=after.opens_at)
+    # With the opening brought forward, even an empty poll is being rehearsed.
+    if after.closes_at != before.closes_at and setting_up and after.opens_at == planned.opens_at:
+        planned = replace(planned, closes_at=after.closes_at)
+    return planned
 
 
 def _cutoff_is_fixed(poll: Poll, now: datetime) -> bool:

@@ -1,14 +1,16 @@
 """A poll as it is stored."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from tallystream.encoding import Record
 from tallystream.methods.rules import Rule
+from tallystream.permissions import Role
 
 Access = Literal["code", "app", "open"]
-Visibility = Literal["after_close", "live", "organiser"]
+Visibility = Literal["live", "after_close", "organiser", "sealed"]  # from least to most hidden
 State = Literal["scheduled", "open", "closed", "final"]
+STATES: tuple[State, ...] = get_args(State)
 
 
 class Settings(Record, frozen=True, kw_only=True):
@@ -23,10 +25,25 @@ class Box(Record, frozen=True):
     lanes: int
 
 
+class Schedule(Record, frozen=True):
+    """What a rehearsal may change, and clearing it puts back."""
+
+    results: Visibility
+    opens_at: datetime
+    closes_at: datetime | None
+
+
+class StaffMember(Record, frozen=True):
+    id: str
+    name: str
+    role: Role
+
+
 class Poll(Settings, frozen=True, kw_only=True, tag="poll"):
     id: str
     uid: str  # never reused, unlike the id
     secret: bytes
+    key_check: str | None  # of the stack's poll key; None if the secret stands alone
     box: Box
     title: str
     rule: Rule
@@ -34,6 +51,7 @@ class Poll(Settings, frozen=True, kw_only=True, tag="poll"):
     results: Visibility
     opens_at: datetime
     closes_at: datetime | None
+    planned: Schedule
     version: int  # the ETag: counts changes to the settings
     revision: int  # the lock: counts every write to the poll or its catalog
     amendments: int = 0  # counts the writes that would outdate a recount
@@ -42,9 +60,11 @@ class Poll(Settings, frozen=True, kw_only=True, tag="poll"):
     withdrawn: frozenset[int] = frozenset()
     codes_issued: int = 0
     closed_by_hand: bool = False
-    planned_closes_at: datetime | None = None  # displaced by that, and restored by clearing
+    staff: tuple[StaffMember, ...] = ()
+    began: bool = False  # set before the first ballot goes into this box
     certified_at: datetime | None = None
-    announced: bool = False
+    announced: State = "scheduled"  # the last state that an event has told of
+    announcing_until: datetime | None = None
 
     def __repr__(self) -> str:
         # The generated one would print the secret.
@@ -59,7 +79,12 @@ class Poll(Settings, frozen=True, kw_only=True, tag="poll"):
 
     @property
     def results_public(self) -> bool:
-        return self.results == "live" or (self.results == "after_close" and bool(self.certified_at))
+        return self.results == "live" or (self.results != "organiser" and bool(self.certified_at))
+
+    @property
+    def edition(self) -> str:
+        """Changes with anything that a page shows of the poll or its catalog."""
+        return f"{self.box.id}.{self.version}.{self.entries_version}.{bool(self.certified_at):d}"
 
     @property
     def standing_entries(self) -> list[int]:

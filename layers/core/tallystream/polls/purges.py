@@ -9,7 +9,9 @@ from tallystream.encoding import Record
 from tallystream.polls.model import Box
 from tallystream.runtime import Runtime
 
-_KEYS_BETWEEN_HEARTBEATS = 500
+# Well under what one partition takes, so that a live vote is never throttled by a purge.
+WRITE_UNITS_A_SECOND = 400
+_KEYS_BETWEEN_PAUSES = 25
 
 
 class Purge(Record, frozen=True):
@@ -30,8 +32,8 @@ def pending(runtime: Runtime) -> list[Purge]:
     return [dynamo.from_document(i, Purge) for i in dynamo.query(runtime, VOTING, keys.PURGES)]
 
 
-def remove(runtime: Runtime, purge: Purge, heartbeat: Callable[[], None]) -> None:
-    """Needs no note of progress: a second run finds only what is left."""
+def remove(runtime: Runtime, purge: Purge, heartbeat: Callable[[], None], until: datetime) -> bool:
+    """False if time ran out. It needs no note of progress: a second run finds only what is left."""
     files.delete_under(runtime, files.runs(purge.box.id))
     if purge.poll_uid:
         files.delete_under(runtime, files.photos(purge.poll_uid))
@@ -39,9 +41,13 @@ def remove(runtime: Runtime, purge: Purge, heartbeat: Callable[[], None]) -> Non
     for table, pk in _partitions(purge):
         heartbeat()
         found = dynamo.query(runtime, table, pk, ProjectionExpression="pk, sk")
-        for batch in dynamo.batches(found, _KEYS_BETWEEN_HEARTBEATS):
-            dynamo.delete_many(runtime, table, batch)
+        for batch in dynamo.batches(found, _KEYS_BETWEEN_PAUSES):
+            if runtime.now() >= until:
+                return False
+            units = max(dynamo.delete_many(runtime, table, batch), len(batch))
+            runtime.clock.sleep(units / WRITE_UNITS_A_SECOND)
             heartbeat()
+    return True
 
 
 def _partitions(purge: Purge) -> Iterator[tuple[str, str]]:

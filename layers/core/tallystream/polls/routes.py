@@ -24,7 +24,8 @@ def list_polls(request: Request, query: Paging) -> PollPage:
 
 @routes.add("GET /api/polls/{poll}", Caller.ANYONE, cache_seconds=limits.CATALOG_EDGE_SECONDS)
 def read_a_poll(request: Request) -> PollView:
-    return poll_view(service.read(request.runtime, request.poll_id), request.runtime.now())
+    poll = service.read(request.runtime, request.poll_id, for_staff=request.is_staff)
+    return poll_view(poll, request.runtime.now())
 
 
 @routes.add("PATCH /api/polls/{poll}", Permission.MANAGE_POLL)

@@ -4,8 +4,10 @@ from tallystream import versions
 from tallystream.errors import Conflict
 from tallystream.forms import fields_sent
 from tallystream.polls import history, lifecycle, purges, store
+from tallystream.polls.cache import PollCache
 from tallystream.polls.forms import Clearing, NewPoll, PollPatch
-from tallystream.polls.locking import Edit, commit, edit_poll, outlast_caches
+from tallystream.polls.keyring import key_check
+from tallystream.polls.locking import Edit, TryAgain, commit, edit_poll, outlast_caches
 from tallystream.polls.model import Box, Poll, Tombstone
 from tallystream.runtime import CONNECT_TIMEOUT_SECONDS, Runtime
 from tallystream.versions import Expected
@@ -13,8 +15,9 @@ from tallystream.versions import Expected
 _ORDER_SENT_WITHIN_SECONDS = 1
 
 
-def read(runtime: Runtime, poll_id: str) -> Poll:
-    return store.require(runtime, poll_id)
+def read(runtime: Runtime, poll_id: str, *, for_staff: bool = False) -> Poll:
+    polls = runtime.kept(PollCache)
+    return polls.fresh(poll_id) if for_staff else polls.current(poll_id)
 
 
 def page(runtime: Runtime, after: str | None) -> tuple[list[Poll], str | None]:
@@ -29,21 +32,21 @@ def history_page(
 
 def create(runtime: Runtime, by: str, form: NewPoll) -> Poll:
     def plan(edit: Edit) -> Poll:
-        before = store.read(runtime, form.id)
-        if isinstance(before, Poll):
+        if isinstance(edit.seen, Poll):
             raise Conflict("id_taken", f"The id {form.id!r} is taken.", field="id")
         poll = lifecycle.created(
             form,
-            before,
+            edit.seen,
             runtime.now(),
             uid=runtime.new_id(),
             box_id=runtime.new_id(),
             secret=runtime.random.randbytes(32),
+            key_check=key_check(runtime),
         )
         edit.save(poll, "poll.created")
         return poll
 
-    return commit(runtime, by, plan)
+    return commit(runtime, form.id, by, plan)
 
 
 def change(runtime: Runtime, by: str, poll_id: str, patch: PollPatch, expected: Expected) -> Poll:
@@ -51,20 +54,21 @@ def change(runtime: Runtime, by: str, poll_id: str, patch: PollPatch, expected: 
         sent = fields_sent(patch)
         versions.check(expected, poll.version, "poll")
         after = lifecycle.patched(poll, patch, runtime.now())
+        if poll.results_public and not after.results_public:
+            _await_announcement(runtime, poll)
         edit.save(after, "poll.changed", **{name: getattr(after, name) for name in sent})
         return poll, after
 
     before, after = edit_poll(runtime, poll_id, by, plan)
-    if before.results_public and not after.results_public:
+    if (before.results_public and not after.results_public) or before.access != after.access:
         outlast_caches(runtime)
     return after
 
 
-def close(runtime: Runtime, by: str, poll_id: str, expected: Expected = "*") -> Poll:
+def close(runtime: Runtime, by: str, poll_id: str) -> Poll:
     """Returns once no instance takes ballots any more."""
 
     def plan(edit: Edit, poll: Poll) -> Poll:
-        versions.check(expected, poll.version, "poll")
         after = lifecycle.closed(poll, runtime.now())
         if after is not poll:
             edit.save(after, "poll.closed", closes_at=after.closes_at)
@@ -81,17 +85,13 @@ def close(runtime: Runtime, by: str, poll_id: str, expected: Expected = "*") -> 
 
 
 def clear(runtime: Runtime, by: str, poll_id: str, form: Clearing, expected: Expected) -> Poll:
-    """Throws away a rehearsal's ballots and result, and opens the poll again."""
-    now = runtime.now()
-    # A trial, so that a bad form is refused before the close has written anything.
-    lifecycle.cleared(lifecycle.closed(store.require(runtime, poll_id), now), form, "", now)
-    # Closing first means that no instance accepts a ballot into the box that is being thrown away.
-    closed = close(runtime, by, poll_id, expected)
+    """Throws away a rehearsal's ballots and result in one write: whole, or not at all."""
 
     def plan(edit: Edit, poll: Poll) -> Poll:
-        if poll.box != closed.box:
-            return poll  # another request has just cleared it
         after = lifecycle.cleared(poll, form, runtime.new_id(), runtime.now())
+        # Sent again with *, it would wipe the real vote's ballots.
+        versions.check(None if expected == "*" else expected, poll.version, "poll")
+        _await_announcement(runtime, poll)
         edit.save(after, "ballots.cleared")
         _order_purge(edit, poll.box, poll_uid=None)
         return after
@@ -106,11 +106,18 @@ def delete(runtime: Runtime, by: str, poll_id: str, expected: Expected) -> None:
         versions.check(expected, poll.version, "poll")
         if poll.state(runtime.now()) == "open" and store.holds_ballots(runtime, poll.box):
             raise Conflict("poll_has_ballots", "This poll is open and has ballots. Close it first.")
+        _await_announcement(runtime, poll)
         edit.save(Tombstone(poll.id, poll.version + 1, poll.revision))
         _order_purge(edit, poll.box, poll.uid)
 
     edit_poll(runtime, poll_id, by, plan)
     outlast_caches(runtime)
+
+
+def _await_announcement(runtime: Runtime, poll: Poll) -> None:
+    """The event of a final result may be on its way, and must be true when it arrives."""
+    if poll.announcing_until and runtime.now() < poll.announcing_until:
+        raise TryAgain
 
 
 def _order_purge(edit: Edit, box: Box, poll_uid: str | None) -> None:

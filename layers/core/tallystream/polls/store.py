@@ -1,18 +1,25 @@
 """The poll item. Its revision is the lock for the poll, its catalog and its history."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from msgspec.structs import replace
+
 from tallystream.aws import clients, dynamo, keys, listings
+from tallystream.aws.calls import ConditionFailed
 from tallystream.aws.dynamo import VOTING, Item, Transaction
 from tallystream.errors import Conflict, NotFound
 from tallystream.forms import ID_PATTERN
+from tallystream.polls import migration
 from tallystream.polls.model import Box, Poll, Tombstone
 from tallystream.runtime import Runtime
 
+_FORMAT = 2
+_YES = {"BOOL": True}
 _ID = re.compile(ID_PATTERN)
 _LISTING = "POLLS"
 _PAGE_POLLS = 100
@@ -28,8 +35,12 @@ def read(runtime: Runtime, poll_id: str) -> Poll | Tombstone | None:
 def require(runtime: Runtime, poll_id: str) -> Poll:
     poll = read(runtime, poll_id)
     if not isinstance(poll, Poll):
-        raise NotFound("poll_not_found", f"There is no poll {poll_id!r}.")
+        raise no_such_poll(poll_id)
     return poll
+
+
+def no_such_poll(poll_id: str) -> NotFound:
+    return NotFound("poll_not_found", f"There is no poll {poll_id!r}.")
 
 
 def page(runtime: Runtime, after: str | None) -> tuple[list[Poll], str | None]:
@@ -65,19 +76,45 @@ def on_agenda(runtime: Runtime, now: datetime) -> Iterator[str]:
         start = {"ExclusiveStartKey": reply["LastEvaluatedKey"]}
 
 
-def save(transaction: Transaction, poll: Poll | Tombstone) -> None:
-    """Stores the poll, on condition that the stored one is the revision just before it."""
-    item = keys.poll(poll.id) | dynamo.document(poll) | {"revision": dynamo.number(poll.revision)}
+def save(transaction: Transaction, poll: Poll | Tombstone, seen: Poll | Tombstone | None) -> None:
+    """Stores the poll, on condition that the stored one is still as it was seen."""
+    item = keys.poll(poll.id) | dynamo.document(poll)
+    item |= {"revision": dynamo.number(poll.revision), "format": dynamo.number(_FORMAT)}
     if isinstance(poll, Poll):
         item |= {"box": {"S": poll.box.id}, "entry_count": dynamo.number(poll.entry_count)}
         item |= listings.attributes(_LISTING, poll.id)
-        if not poll.announced:
+        if poll.began:
+            item["began"] = _YES
+        if poll.announced != "final":
             due_at = min(filter(None, (poll.opens_at, poll.closes_at)))
             item |= {"duty": _ON_AGENDA, "due_at": dynamo.number(due_at.timestamp())}
-    seen = dynamo.number(poll.revision - 1) if poll.revision > 1 else None
-    transaction.put(VOTING, item, **dynamo.as_read("revision", seen))
+    condition = dynamo.as_read("revision", dynamo.number(seen.revision) if seen else None)
+    if isinstance(seen, Poll) and not seen.began:
+        # A change that was planned for an empty poll must not land on ballots, however late.
+        condition["ConditionExpression"] += " AND attribute_not_exists(began)"
+    transaction.put(VOTING, item, **condition)
+
+
+def mark_begun(runtime: Runtime, poll: Poll) -> bool:
+    """Notes that voting has begun on the terms of this copy. False if they have changed."""
+    try:
+        dynamo.update_item(
+            runtime,
+            VOTING,
+            keys.poll(poll.id),
+            UpdateExpression="SET began = :yes",
+            ConditionExpression="revision = :seen",
+            ExpressionAttributeValues={":yes": _YES, ":seen": dynamo.number(poll.revision)},
+        )
+    except ConditionFailed:
+        return False
+    return True
 
 
 def _decode(item: Item) -> Poll | Tombstone:
+    if "format" not in item:
+        item = item | dynamo.document(migration.from_format_1(json.loads(item["document"]["S"])))
+    elif int(item["format"]["N"]) > _FORMAT:
+        raise dynamo.newer_format()
     poll: Poll | Tombstone = dynamo.from_document(item, _STORED)
-    return poll
+    return replace(poll, began="began" in item) if isinstance(poll, Poll) else poll

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tallystream.forms import copied
 from tallystream.methods.rules import Rule
 from tallystream.polls.history import Line
-from tallystream.polls.model import Access, Poll, Settings, State, Visibility
+from tallystream.polls.model import Access, Poll, Schedule, Settings, State, Visibility
 
 
 class PollView(Settings, frozen=True):
@@ -25,6 +25,11 @@ class PollView(Settings, frozen=True):
     entry_count: int
     entries_version: int
     codes_issued: int
+    planned: Schedule
+    round: str
+    voting_began: bool
+    amendments: int
+    revision: str
     version: int
 
 
@@ -54,6 +59,11 @@ def poll_view(poll: Poll, now: datetime) -> PollView:
         entry_count=poll.entry_count,
         entries_version=poll.entries_version,
         codes_issued=poll.codes_issued,
+        planned=poll.planned,
+        round=poll.box.id,
+        voting_began=poll.began,
+        amendments=poll.amendments,
+        revision=poll.edition,
         version=poll.version,
         **copied(poll, Settings),
     )

@@ -41,7 +41,7 @@ _LINES_BETWEEN_HEARTBEATS = 1_000
 
 
 class _Progress(Struct, frozen=True):
-    amendments: int
+    basis: str = ""
     position: Position | None = Position()
     runs: tuple[str, ...] = ()
 
@@ -60,7 +60,9 @@ def certify(runtime: Runtime, poll: Poll, lease: Lease) -> bool:
     final = Final(tally, counters.read(runtime, poll).minus(tally), stored)
 
     def plan(edit: Edit, current: Poll) -> bool:
-        if current.certified_at or _basis(current) != _basis(poll):
+        # The archive holds the titles too.
+        renamed = current.entries_version != poll.entries_version
+        if current.certified_at or renamed or _basis(current) != _basis(poll):
             return False
         # The commit would fail on a lost lease too, but could not say that this was why.
         lease.note(msgspec.json.encode(progress).decode())
@@ -73,15 +75,15 @@ def certify(runtime: Runtime, poll: Poll, lease: Lease) -> bool:
     return edit_poll(runtime, poll.id, "steward", plan)
 
 
-def _basis(poll: Poll) -> object:
-    """All that a recount depends on. A new title, say, does not outdate one."""
-    return poll.box, poll.amendments, poll.entry_count, poll.closes_at
+def _basis(poll: Poll) -> str:
+    """All that saved runs depend on. An extension that lands late outdates them like a void."""
+    return f"{poll.box.id} {poll.amendments} {poll.closes_at}"
 
 
 def _walk(runtime: Runtime, poll: Poll, lease: Lease) -> _Progress:
     progress = msgspec.json.decode(lease.progress, type=_Progress) if lease.progress else None
-    if not progress or progress.amendments != poll.amendments:
-        progress = _Progress(poll.amendments)
+    if not progress or progress.basis != _basis(poll):
+        progress = _Progress(_basis(poll))
     if not progress.position:
         return progress
     copies: Counter[Picks] = Counter()
@@ -95,7 +97,7 @@ def _walk(runtime: Runtime, poll: Poll, lease: Lease) -> _Progress:
         overdue = runtime.clock.seconds() - noted_at > _NOTE_EVERY_SECONDS
         if leaving or overdue or run_bytes > RUN_BYTES or not position:
             runs = (*progress.runs, _save_run(runtime, poll, copies))
-            progress = _Progress(poll.amendments, position, runs)
+            progress = _Progress(_basis(poll), position, runs)
             lease.note(msgspec.json.encode(progress).decode())
             copies, run_bytes, noted_at = Counter(), 0, runtime.clock.seconds()
         if leaving:
@@ -136,7 +138,7 @@ def _archive(
             tally = archive.write(text, poll, entries.every(runtime, poll), merged())
         file.seek(0)
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        key = f"{files.archives(poll.uid)}{sha256}.jsonl.gz"
+        key = files.archive(poll.uid, sha256)
         file.seek(0)
         lease.heartbeat()
         files.put(runtime, key, file)

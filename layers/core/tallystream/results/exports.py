@@ -5,6 +5,7 @@ from msgspec import Struct
 from tallystream.encoding import to_json
 from tallystream.entries import store as entries
 from tallystream.polls import store as polls
+from tallystream.polls.lifecycle import check_unsealed
 from tallystream.results.service import results_of
 from tallystream.runtime import Runtime
 from tallystream.spreadsheet import to_csv
@@ -40,6 +41,7 @@ class Export(Struct):
 
 def export(runtime: Runtime, poll_id: str) -> Export:
     poll = polls.require(runtime, poll_id)
+    check_unsealed(poll)
     results = results_of(runtime, poll)
     catalog, tied_ranks = {e.id: e for e in entries.every(runtime, poll)}, results.tied_ranks()
     rows = []

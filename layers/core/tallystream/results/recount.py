@@ -8,11 +8,17 @@ from tallystream.counting import counters
 from tallystream.methods.picks import Picks
 from tallystream.methods.tally import Tally
 from tallystream.polls import store as polls
+from tallystream.polls.keyring import keys_of
+from tallystream.polls.lifecycle import check_unsealed
 from tallystream.runtime import Runtime
-from tallystream.voting import cursors
 from tallystream.voting import store as ballots
+from tallystream.voting.cursors import Cursors
 
+# A page ends by its work and not by the clock, so the same ballots always make the same pages.
 _PAGE_BALLOTS = 20_000
+_PAGE_CHARACTERS = 4_000_000
+# The list of voters shows whose ballots a page holds, so a short last one joins the one before.
+_FEWEST_BALLOTS = 200
 
 
 class RecountPage(Struct, frozen=True):
@@ -23,11 +29,17 @@ class RecountPage(Struct, frozen=True):
 
 def page(runtime: Runtime, poll_id: str, cursor: str | None) -> RecountPage:
     poll = polls.require(runtime, poll_id)
+    check_unsealed(poll)
+    cursors = Cursors(keys_of(runtime, poll), "recount")
     copies: Counter[Picks] = Counter()
-    for picks, rest in ballots.contributions(
-        runtime, poll.box, cursors.position_of(poll.box, cursor)
-    ):
-        copies.update(picks)
-        if rest and copies.total() >= _PAGE_BALLOTS:
-            return RecountPage(Tally.of(copies), None, cursors.cursor_at(poll.box, rest))
-    return RecountPage(Tally.of(copies), counters.read(runtime, poll), None)
+    beyond: Counter[Picks] = Counter()
+    characters, end = 0, None
+    for picks, rest in ballots.contributions(runtime, poll.box, cursors.position(cursor)):
+        (beyond if end else copies).update(picks)
+        characters += sum(map(len, picks))
+        if beyond.total() >= _FEWEST_BALLOTS:
+            return RecountPage(Tally.of(copies), None, cursors.at(end))
+        is_full = copies.total() >= _PAGE_BALLOTS or characters >= _PAGE_CHARACTERS
+        if not end and is_full and copies.total() >= _FEWEST_BALLOTS:
+            end = rest
+    return RecountPage(Tally.of(copies + beyond), counters.read(runtime, poll), None)

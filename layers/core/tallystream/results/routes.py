@@ -1,7 +1,7 @@
 import gzip
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from tallystream import limits
 from tallystream.errors import Conflict
@@ -28,6 +28,14 @@ class ExportQuery(Query, frozen=True):
     format: Literal["csv", "json"] = "json"
 
 
+class ArchiveQuery(Query, frozen=True):
+    sha256: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")] | None = None
+
+
+class TurnoutQuery(NumberPaging, frozen=True):
+    series: bool = True
+
+
 class TurnoutView(Struct):
     poll: PollView
     ballots: int
@@ -39,14 +47,17 @@ class TurnoutView(Struct):
     "GET /api/polls/{poll}/results", Caller.VIEWER, cache_seconds=RESULTS_CACHE_SECONDS
 )
 def read_results(request: Request) -> Results:
-    return request.runtime.kept(Viewing).results(request.poll_id, request.principal)
+    viewer = None if request.is_anonymous else lambda: request.principal
+    return request.runtime.kept(Viewing).results(request.poll_id, viewer)
 
 
 @crowd_routes.add(
     "GET /api/polls/{poll}/turnout", Caller.ANYONE, cache_seconds=RESULTS_CACHE_SECONDS
 )
-def read_turnout(request: Request, query: NumberPaging) -> TurnoutView:
-    seen = request.runtime.kept(Viewing).turnout(request.poll_id, query.cursor)
+def read_turnout(request: Request, query: TurnoutQuery) -> TurnoutView:
+    seen = request.runtime.kept(Viewing).turnout(
+        request.poll_id, query.cursor, with_series=query.series
+    )
     poll = poll_view(seen.poll, request.runtime.now())
     return TurnoutView(poll, seen.ballots, seen.series, seen.earlier)
 
@@ -57,8 +68,8 @@ def recount_ballots(request: Request, query: Paging) -> RecountPage:
 
 
 @audit_routes.add("GET /api/polls/{poll}/archive", Permission.AUDIT)
-def find_the_archive(request: Request) -> ArchiveLink:
-    return downloads.archive_link(request.runtime, request.poll_id)
+def find_the_archive(request: Request, query: ArchiveQuery) -> ArchiveLink:
+    return downloads.archive_link(request.runtime, request.poll_id, query.sha256)
 
 
 @audit_routes.add("GET /api/polls/{poll}/export", Permission.AUDIT, file_answer=exports.Export)

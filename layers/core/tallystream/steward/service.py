@@ -5,38 +5,37 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from tallystream.aws import events, files
 from tallystream.aws.lease import Lease, LeaseLost
 from tallystream.counting import counters
 from tallystream.errors import NotFound, Unavailable
-from tallystream.methods.tally import Tally, ranked
 from tallystream.polls import purges
 from tallystream.polls import store as polls
-from tallystream.polls.locking import Edit, edit_poll
 from tallystream.polls.model import Poll
 from tallystream.polls.purges import Purge
-from tallystream.results import store as finals
 from tallystream.results import turnout
 from tallystream.results.certification import certify
 from tallystream.runtime import Runtime
+from tallystream.steward import announcing
+from tallystream.steward.drain import Drain
 
-_LEADERS_ANNOUNCED = 100
+_OVERDUE_AFTER = timedelta(minutes=30)
 
 
 class Report(Struct):
     certified: list[str] = []
     purged: list[str] = []
+    overdue: int = 0  # polls that closed long ago and are not final
     errors: list[Exception] = []  # nothing is lost by these: the next round tries again
 
 
 class Steward:
-    def __init__(self, runtime: Runtime, on_certified: Callable[[Poll, Tally], None]) -> None:
-        """`on_certified` hears of each final result's drift from the counters, at least once."""
+    def __init__(self, runtime: Runtime, on_certified: Callable[[Poll, bool], None]) -> None:
+        """`on_certified` hears, at least once, whether the counters agreed with a final result."""
         self._runtime = runtime
         self._on_certified = on_certified
         self._settle = timedelta(seconds=float(runtime.setting("SETTLE_SECONDS")))
+        self._drain = Drain(runtime, self._settle.total_seconds())
         self._sampled: set[tuple[str, int]] = set()
         self._report = Report()
 
@@ -48,20 +47,26 @@ class Steward:
         for poll_id in list(polls.on_agenda(runtime, now)):
             with self._job():
                 due.append(polls.require(runtime, poll_id))
-        self._sample_turnout([poll for poll in due if not poll.certified_at], now)
+        running = [poll for poll in due if not poll.certified_at]
+        self._drain.watch([_close(poll) for poll in running if poll.state(now) == "closed"])
+        self._sample_turnout(running, now)
+        for poll in due:
+            with self._job():
+                announcing.announce_progress(runtime, poll, poll.state(now))
         for poll in due:
             with self._job():
                 self._finish(poll, now)
+        self._report.overdue = sum(
+            _overdue(poll, now) for poll in running if poll.id not in self._report.certified
+        )
         with self._job():
+            # Purges are paced, and give way so that the next round is not late.
+            until = runtime.now() + self._settle
             for purge in purges.pending(runtime):
-                if self._settled(purge.ordered_at, now):
+                if now >= purge.ordered_at + self._settle:
                     with self._job():
-                        self._purge(purge)
+                        self._purge(purge, until)
         return self._report
-
-    def _settled(self, since: datetime | None, now: datetime) -> bool:
-        """Whether every write that was allowed to start by then has landed or died."""
-        return since is not None and now >= since + self._settle
 
     @contextmanager
     def _job(self) -> Iterator[None]:
@@ -86,60 +91,39 @@ class Steward:
                     self._sampled.add((poll.box.id, minute))
 
     def _finish(self, poll: Poll, now: datetime) -> None:
-        if not poll.certified_at and self._settled(poll.closes_at, now):
-            lease = Lease(self._runtime, poll.box.id)
+        runtime = self._runtime
+        if not poll.certified_at and poll.closes_at and now >= poll.closes_at + self._settle:
+            self._drain.wait_out(_close(poll))
+            lease = Lease(runtime, poll.box.id)
             if not lease.acquire():
                 return
             with lease.released_on_error():
-                current = polls.read(self._runtime, poll.id)
-                if not (isinstance(current, Poll) and _same_close(current, poll)):
+                current = polls.read(runtime, poll.id)
+                if not isinstance(current, Poll) or _close(current) != _close(poll):
                     lease.end()
                     return
-                if not certify(self._runtime, current, lease):
+                if not certify(runtime, current, lease):
                     lease.release()
                     return
-            poll = polls.require(self._runtime, poll.id)
-        if poll.certified_at and not poll.announced:
-            self._announce(poll)
+            poll = polls.require(runtime, poll.id)
+        is_news = poll.certified_at and poll.announced != "final"
+        if is_news and announcing.announce_result(runtime, poll, self._on_certified):
+            self._report.certified.append(poll.id)
 
-    def _announce(self, poll: Poll) -> None:
-        """The poll stays on the agenda until this is done, so a crash only repeats the event."""
-        runtime = self._runtime
-        files.delete_under(runtime, files.runs(poll.box.id))
-        final = finals.read(runtime, poll.box)
-        results = ranked(final.tally, poll.standing_entries, final=True)
-        self._on_certified(poll, final.drift)
-        detail: dict[str, object] = {
-            "poll": poll.id,
-            "title": poll.title,
-            "certified_at": poll.certified_at,
-            "results_public": poll.results_public,
-            "ballots": results.ballots,
-            "leaders": results.entries[:_LEADERS_ANNOUNCED],
-            "counters_agreed": not final.drift,
-            "archive": {"bucket": files.bucket(runtime), "key": final.archive.key},
-            "archive_sha256": final.archive.sha256,
-        }
-        events.publish(runtime, "Poll Certified", detail)
-
-        def plan(edit: Edit, current: Poll) -> None:
-            if current.box == poll.box:
-                edit.save(replace(current, announced=True))
-
-        edit_poll(runtime, poll.id, "steward", plan)
-        self._report.certified.append(poll.id)
-
-    def _purge(self, purge: Purge) -> None:
+    def _purge(self, purge: Purge, until: datetime) -> None:
         lease = Lease(self._runtime, purge.box.id)
         if lease.acquire():
             with lease.released_on_error():
-                purges.remove(self._runtime, purge, lease.heartbeat)
+                if not purges.remove(self._runtime, purge, lease.heartbeat, until):
+                    lease.release()
+                    return
                 lease.end(lambda transaction: purges.complete(transaction, purge))
             self._report.purged.append(purge.box.poll_id)
 
 
-def _same_close(current: Poll, seen: Poll) -> bool:
-    return not current.certified_at and (current.box, current.closes_at) == (
-        seen.box,
-        seen.closes_at,
-    )
+def _close(poll: Poll) -> object:
+    return poll.box.id, poll.closes_at, poll.certified_at
+
+
+def _overdue(poll: Poll, now: datetime) -> bool:
+    return bool(poll.closes_at and now > poll.closes_at + _OVERDUE_AFTER)

@@ -9,7 +9,7 @@ from tallystream import limits
 from tallystream.access import codes, tokens
 from tallystream.access import store as standing
 from tallystream.errors import Invalid
-from tallystream.polls import store as polls
+from tallystream.polls.keyring import PollKeys, keys_of
 from tallystream.polls.lifecycle import require_access
 from tallystream.polls.locking import Edit, edit_poll
 from tallystream.polls.model import Poll
@@ -33,22 +33,33 @@ def issue(runtime: Runtime, by: str, poll_id: str, count: int) -> Codes:
         return after
 
     poll = edit_poll(runtime, poll_id, by, plan)
-    return _codes(poll, poll.codes_issued - count + 1, count, revoked=())
+    return _codes(keys_of(runtime, poll), poll.codes_issued - count + 1, count, revoked=())
 
 
-def issued(runtime: Runtime, poll_id: str, first: int, count: int) -> Codes:
-    poll = polls.require(runtime, poll_id)
-    require_access(poll, "code", "codes")
-    return _codes(poll, first, count, standing.revoked_serials(runtime, poll))
+def issued(runtime: Runtime, by: str, poll_id: str, first: int, count: int) -> Codes:
+    def plan(edit: Edit, poll: Poll) -> Poll:
+        require_access(poll, "code", "codes")
+        edit.save(poll, "codes.fetched", first=first, count=len(_serials(poll, first, count)))
+        return poll
+
+    poll = edit_poll(runtime, poll_id, by, plan)
+    return _codes(keys_of(runtime, poll), first, count, standing.revoked_serials(runtime, poll))
 
 
-def app_key(runtime: Runtime, poll_id: str) -> str:
-    poll = polls.require(runtime, poll_id)
-    require_access(poll, "app", "a signing key")
-    return tokens.voter_signing_key(poll)
+def app_key(runtime: Runtime, by: str, poll_id: str) -> str:
+    def plan(edit: Edit, poll: Poll) -> str:
+        require_access(poll, "app", "a signing key")
+        edit.save(poll, "key.fetched")
+        return tokens.voter_signing_key(keys_of(runtime, poll))
+
+    return edit_poll(runtime, poll_id, by, plan)
 
 
-def _codes(poll: Poll, first: int, count: int, revoked: Iterable[int]) -> Codes:
-    serials = range(first, min(first + count, poll.codes_issued + 1))
+def _serials(poll: Poll, first: int, count: int) -> range:
+    return range(first, min(first + count, poll.codes_issued + 1))
+
+
+def _codes(keys: PollKeys, first: int, count: int, revoked: Iterable[int]) -> Codes:
+    serials = _serials(keys.poll, first, count)
     among_them = sorted(serial for serial in revoked if serial in serials)
-    return Codes(first, [codes.code_for(poll, serial) for serial in serials], among_them)
+    return Codes(first, [codes.code_for(keys, serial) for serial in serials], among_them)

@@ -5,11 +5,12 @@ from datetime import datetime
 from msgspec import Struct
 
 from tallystream.polls import store as polls
+from tallystream.polls.keyring import keys_of
 from tallystream.runtime import Runtime
-from tallystream.voting import cursors
 from tallystream.voting import store as ballots
+from tallystream.voting.cursors import Cursors
 
-_PAGE_VOTERS = 1_000
+_PAGE_VOTERS = 10_000
 
 
 class ListedVoter(Struct):
@@ -25,13 +26,11 @@ class VoterPage(Struct):
 
 
 def voters(runtime: Runtime, poll_id: str, cursor: str | None) -> VoterPage:
-    box, found = polls.require(runtime, poll_id).box, []
-    for items, rest in ballots.walk(
-        runtime, box, cursors.position_of(box, cursor), Limit=_PAGE_VOTERS
-    ):
-        found += [
-            ListedVoter(b.voter, b.cast_at, b.version, b.voided) for b in map(ballots.decode, items)
-        ]
+    poll = polls.require(runtime, poll_id)
+    cursors = Cursors(keys_of(runtime, poll), "voters")
+    found: list[ListedVoter] = []
+    for page, rest in ballots.envelopes(runtime, poll.box, cursors.position(cursor)):
+        found += [ListedVoter(b.voter, b.cast_at, b.version, b.voided) for b in page]
         if len(found) >= _PAGE_VOTERS:
-            return VoterPage(found, cursors.cursor_at(box, rest))
+            return VoterPage(found, cursors.at(rest))
     return VoterPage(found, None)

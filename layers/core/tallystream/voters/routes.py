@@ -30,12 +30,12 @@ def issue_codes(request: Request, form: CodeOrder) -> Codes:
 
 @routes.add("GET /api/polls/{poll}/codes", Permission.MANAGE_POLL)
 def list_codes(request: Request, query: CodeRange) -> Codes:
-    return codes.issued(request.runtime, request.poll_id, query.first, query.count)
+    return codes.issued(request.runtime, request.by, request.poll_id, query.first, query.count)
 
 
 @routes.add("GET /api/polls/{poll}/key", Permission.MANAGE_POLL)
 def read_the_app_key(request: Request) -> AppKey:
-    return AppKey(codes.app_key(request.runtime, request.poll_id), "HS256")
+    return AppKey(codes.app_key(request.runtime, request.by, request.poll_id), "HS256")
 
 
 @routes.add("GET /api/polls/{poll}/voters", Permission.AUDIT)

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from tallystream.access import codes
 from tallystream.access import store as standing
-from tallystream.access.voter_keys import voter_key
 from tallystream.errors import Invalid
+from tallystream.polls.keyring import PollKeys, keys_of
 from tallystream.polls.lifecycle import amended, require_access
 from tallystream.polls.locking import Edit, edit_poll
 from tallystream.polls.model import Poll
@@ -24,10 +24,11 @@ def void(runtime: Runtime, by: str, poll_id: str, form: Voids) -> list[Voided]:
 
     def plan(edit: Edit, poll: Poll) -> list[Voided]:
         after = amended(poll, "ballots cannot be voided")
-        serials = _serials(poll, form.codes)
+        keys = keys_of(runtime, poll)
+        serials = _serials(keys, form.codes)
         if form.users:
             require_access(poll, "app", "users")
-        named = [voter_key(poll, str(subject)) for subject in (*serials, *form.users)]
+        named = [keys.voter_key(subject) for subject in (*serials, *form.users)]
         voters = list(dict.fromkeys(named + form.voters))
         stored = {ballot.voter: ballot for ballot in ballots.read_many(runtime, poll.box, voters)}
         if unknown := [voter for voter in form.voters if voter not in stored]:
@@ -43,12 +44,12 @@ def void(runtime: Runtime, by: str, poll_id: str, form: Voids) -> list[Voided]:
     return edit_poll(runtime, poll_id, by, plan)
 
 
-def _serials(poll: Poll, typed_codes: list[str]) -> list[int]:
+def _serials(keys: PollKeys, typed_codes: list[str]) -> list[int]:
     serials = []
     for index, typed in enumerate(typed_codes):
-        require_access(poll, "code", "codes")
-        serial = codes.serial_of(poll, typed)
-        if serial is None:
+        require_access(keys.poll, "code", "codes")
+        serial = codes.serial_of(keys, typed)
+        if not serial or serial > keys.poll.codes_issued:
             field = f"codes[{index}]"
             raise Invalid("field_invalid", f"{field} is not one of this poll's.", field=field)
         serials.append(serial)

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from tallystream.access.voter import Voter
 from tallystream.aws import dynamo, keys
 from tallystream.aws.calls import ConditionFailed
 from tallystream.aws.dynamo import VOTING, Item, Transaction
@@ -22,6 +23,8 @@ _FIRST = "attribute_not_exists(pk)"
 _NOT_VOIDED = "attribute_not_exists(voided)"
 # A repeat must not move the version, or the voter's next If-Match would be stale.
 _DIFFERENT = "NOT picks = :picks"
+# Another sign-in always writes, so that nothing tells it whether it guessed the stored picks.
+_OTHER_SIGN_IN = "NOT sign_in = :sign_in"
 # With no version to stop it, an attempt that timed out could land late and undo a newer ballot.
 _NOT_OVERTAKEN = "NOT cast_at > :cast_at"
 
@@ -50,7 +53,7 @@ def read_many(runtime: Runtime, box: Box, voters: Iterable[str]) -> Iterator[Bal
 
 
 def write(
-    runtime: Runtime, box: Box, voter: str, picks: Picks, expected: Expected, request_id: str
+    runtime: Runtime, box: Box, voter: Voter, picks: Picks, expected: Expected, request_id: str
 ) -> Ballot | Blocked:
     """The vote: one conditional write, with no read before it."""
     cast_at = _stamp(runtime)
@@ -60,7 +63,14 @@ def write(
         ":request_id": {"S": request_id},
         ":one": {"N": "1"},
     }
-    condition = _FIRST if expected is None else f"{_NOT_VOIDED} AND {_DIFFERENT}"
+    assignments = "picks = :picks, cast_at = :cast_at, request_id = :request_id"
+    is_news = _DIFFERENT
+    if voter.sign_in:
+        values[":sign_in"] = {"S": voter.sign_in}
+        assignments += ", sign_in = :sign_in"
+        named = " AND attribute_exists(sign_in)" if voter.from_format_1 else ""
+        is_news = f"({_DIFFERENT} OR {_OTHER_SIGN_IN}{named})"
+    condition = _FIRST if expected is None else f"{_NOT_VOIDED} AND {is_news}"
     if expected == "*":
         condition += f" AND {_NOT_OVERTAKEN}"
     elif expected is not None:
@@ -72,10 +82,8 @@ def write(
         item = dynamo.update_item(
             runtime,
             VOTING,
-            _key(box, voter),
-            UpdateExpression=(
-                "SET picks = :picks, cast_at = :cast_at, request_id = :request_id ADD version :one"
-            ),
+            _key(box, voter.key),
+            UpdateExpression=f"SET {assignments} ADD version :one",
             ConditionExpression=condition,
             ExpressionAttributeValues=values,
             ReturnValues="ALL_NEW",
@@ -117,6 +125,15 @@ def walk(
         yield items, position
 
 
+def envelopes(
+    runtime: Runtime, box: Box, start: Position
+) -> Iterator[tuple[list[Ballot], Position | None]]:
+    """Ballots without their picks."""
+    outside = "sk, version, cast_at, voided"
+    for items, position in walk(runtime, box, start, ProjectionExpression=outside):
+        yield [*map(decode, items)], position
+
+
 def contributions(
     runtime: Runtime, box: Box, start: Position
 ) -> Iterator[tuple[list[Picks], Position | None]]:
@@ -133,6 +150,7 @@ def decode(item: Item) -> Ballot:
         cast_at=datetime.fromtimestamp(cast_at_ms / 1000, UTC) if cast_at_ms else None,
         request_id=item.get("request_id", {}).get("S"),
         voided="voided" in item,
+        sign_in=item.get("sign_in", {}).get("S"),
     )
 
 

@@ -1,14 +1,14 @@
 """What the API shows a voter."""
 
 from datetime import datetime
+from functools import partial
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict
 
 from tallystream.methods import picks as spelling
 from tallystream.methods.rules import Answer
-from tallystream.polls.model import Poll
-from tallystream.voting.model import Ballot
+from tallystream.voting.service import Cast
 
 
 class SignedIn(Struct):
@@ -22,14 +22,16 @@ class BallotView(Answer, frozen=True, kw_only=True):
     version: int
     cast_at: datetime | None
     voter: str
+    secret: bool | UnsetType = UNSET  # cast by another sign-in, so the picks are left out
 
 
-def ballot_view(poll: Poll, ballot: Ballot) -> BallotView:
+def ballot_view(cast: Cast) -> BallotView:
+    poll, ballot = cast.poll, cast.ballot
+    view = partial(BallotView, version=ballot.version, cast_at=ballot.cast_at, voter=ballot.voter)
+    if not ballot.is_shown_to(cast.voter):
+        return view(withdrawn=[], secret=True)
     pairs = spelling.read(ballot.picks)
-    return BallotView(
+    return view(
         **asdict(poll.rule.answer([pair for pair in pairs if pair[0] not in poll.withdrawn])),
         withdrawn=[entry for entry, _ in pairs if entry in poll.withdrawn],
-        version=ballot.version,
-        cast_at=ballot.cast_at,
-        voter=ballot.voter,
     )

@@ -1,0 +1,34 @@
+"""The gate of a function that holds no keys: it asks the catalog function whose token it has."""
+
+import json
+from http import HTTPStatus
+
+import msgspec
+
+from tallystream.aws import clients
+from tallystream.errors import Unauthenticated, Unavailable
+from tallystream.http.requests import Request
+from tallystream.permissions import PUBLIC, Principal
+
+_PATH = "/api/me"
+
+
+def identify(request: Request) -> Principal:
+    event = request.event.raw_event | {
+        "routeKey": f"GET {_PATH}",
+        "rawPath": _PATH,
+        "queryStringParameters": {"poll": request.poll_id},
+    }
+    invocation = clients.lambda_(request.runtime).invoke(
+        FunctionName=request.runtime.setting("CATALOG_FUNCTION"), Payload=json.dumps(event)
+    )
+    reply = json.load(invocation["Payload"])
+    match reply.get("statusCode"):
+        case HTTPStatus.OK:
+            return msgspec.json.decode(reply["body"], type=Principal)
+        case HTTPStatus.FORBIDDEN:
+            return PUBLIC
+        case HTTPStatus.UNAUTHORIZED:
+            problem = json.loads(reply["body"])
+            raise Unauthenticated(problem["code"], problem["detail"])
+    raise Unavailable("The token could not be checked.")

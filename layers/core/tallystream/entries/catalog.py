@@ -1,0 +1,42 @@
+"""Reading entries. An instance keeps a catalog until it changes, so no query costs a read."""
+
+from tallystream.cache import Cache
+from tallystream.entries import store
+from tallystream.entries.forms import EntryPaging
+from tallystream.entries.model import Entry, FullEntry
+from tallystream.polls.model import Poll
+from tallystream.runtime import Runtime
+
+_PAGE_ENTRIES = 1_000
+_KEPT_SECONDS = 600
+_CATALOGS_KEPT = 8
+
+
+class _Kept:
+    def __init__(self, runtime: Runtime) -> None:
+        self.catalogs = Cache[list[Entry]](runtime, _KEPT_SECONDS, _CATALOGS_KEPT)
+        self.full_entries = Cache[FullEntry](runtime, _KEPT_SECONDS)
+
+
+def entries_of(runtime: Runtime, poll: Poll) -> list[Entry]:
+    """All of them by id, no older than this copy of the poll."""
+    catalogs = runtime.kept(_Kept).catalogs
+    return catalogs.get((poll.uid, poll.entries_version), lambda: [*store.every(runtime, poll)])
+
+
+def page(runtime: Runtime, poll: Poll, query: EntryPaging) -> tuple[list[Entry], str | None]:
+    later = entries_of(runtime, poll)[int(query.cursor or 0) :]
+    found = [entry for entry in later if not query.owner or entry.owner == query.owner]
+    shown = found[:_PAGE_ENTRIES]
+    return shown, f"{shown[-1].id:04}" if len(found) > len(shown) else None
+
+
+def full_entry(runtime: Runtime, poll: Poll, id: int) -> FullEntry:
+    def read() -> FullEntry:
+        # In this order the content is never older than the version, so If-Match stays safe.
+        entry = store.require(runtime, poll, id)
+        return FullEntry(entry, store.content(runtime, poll, entry))
+
+    if id > poll.entry_count:
+        raise store.no_such_entry(id)
+    return runtime.kept(_Kept).full_entries.get((poll.uid, poll.entries_version, id), read)

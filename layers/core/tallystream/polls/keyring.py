@@ -1,0 +1,48 @@
+"""A poll's keys. Its codes, tokens and voter keys all derive from two secrets together.
+
+One is in the poll's item and the other in Secrets Manager, so a copy of the table gives none away.
+"""
+
+import hmac
+
+from msgspec import Struct
+
+from tallystream.aws import secrets
+from tallystream.polls.model import Poll
+from tallystream.runtime import Runtime
+
+_KEY_CACHE_SECONDS = 24 * 60 * 60  # it never rotates
+
+
+class PollKeys(Struct, frozen=True):
+    poll: Poll
+    secret: bytes
+
+    def __repr__(self) -> str:
+        return f"PollKeys({self.poll.id!r})"
+
+    def mac(self, message: str | bytes) -> bytes:
+        text = message.encode(errors="surrogatepass") if isinstance(message, str) else message
+        return hmac.digest(self.secret, text, "sha256")
+
+    def voter_key(self, subject: object) -> str:
+        """The subject is a code's serial, an app's user id, or a random name for a browser."""
+        return self.mac(f"voter:{self.poll.access}:{subject}")[:16].hex()
+
+
+def keys_of(runtime: Runtime, poll: Poll) -> PollKeys:
+    if poll.key_check is None:
+        return PollKeys(poll, poll.secret)  # made in format 1, whose codes are already out
+    if poll.key_check != key_check(runtime):
+        # Going on would give each voter a second ballot.
+        raise RuntimeError(f"Poll {poll.id!r} was made under another poll key. Set PollKeyArn.")
+    return PollKeys(poll, hmac.digest(_stack_key(runtime), poll.secret, "sha256"))
+
+
+def key_check(runtime: Runtime) -> str:
+    """Tells this stack's poll key from any other, and gives nothing of it away."""
+    return hmac.digest(_stack_key(runtime), b"check", "sha256")[:8].hex()
+
+
+def _stack_key(runtime: Runtime) -> bytes:
+    return secrets.read(runtime, "POLL_KEY_SECRET", _KEY_CACHE_SECONDS).encode()

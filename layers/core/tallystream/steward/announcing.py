@@ -1,0 +1,78 @@
+"""Events for a poll's opening, close and final result. Each is sent at least once."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from tallystream.aws import events, files
+from tallystream.methods.tally import ranked
+from tallystream.polls.locking import Edit, edit_poll
+from tallystream.polls.model import STATES, Poll, State
+from tallystream.results import store as finals
+from tallystream.runtime import Runtime
+
+_LEADERS = 100
+_SENT_WITHIN_SECONDS = 3
+# That, the call's timeouts, and some skew between clocks.
+_CLAIM = timedelta(seconds=18)
+
+
+def announce_progress(runtime: Runtime, poll: Poll, state: State) -> None:
+    steps: list[tuple[State, str]] = [("open", "Poll Opened"), ("closed", "Poll Closed")]
+    detail = {
+        "poll": poll.id,
+        "title": poll.title,
+        "opens_at": poll.opens_at,
+        "closes_at": poll.closes_at,
+    }
+    for step, detail_type in steps:
+        if STATES.index(poll.announced) < STATES.index(step) <= STATES.index(state):
+            if step != "open" or not poll.closes_at or poll.opens_at < poll.closes_at:
+                events.publish(runtime, detail_type, detail)
+            _note(runtime, poll, step)
+
+
+def announce_result(
+    runtime: Runtime, poll: Poll, on_certified: Callable[[Poll, bool], None]
+) -> bool:
+    """False if the poll was cleared first. It stays on the agenda until this is done."""
+    files.delete_under(runtime, files.runs(poll.box.id))
+    final = finals.read(runtime, poll.box)
+    results = ranked(final.tally, poll.standing_entries, final=True)
+    on_certified(poll, not final.drift)
+
+    def claim(edit: Edit, current: Poll) -> Poll | None:
+        """A hide, clear or delete waits for the claim, so the event is true when it is sent."""
+        if current.box != poll.box:
+            return None
+        edit.save(replace(current, announcing_until=runtime.now() + _CLAIM))
+        return current
+
+    with runtime.calls_starting_within(_SENT_WITHIN_SECONDS):
+        if not (claimed := edit_poll(runtime, poll.id, "steward", claim)):
+            return False
+        detail = {
+            "poll": poll.id,
+            "title": claimed.title,
+            "certified_at": poll.certified_at,
+            "results_public": claimed.results_public,
+            "ballots": results.ballots,
+            "leaders": results.entries[:_LEADERS],
+            "counters_agreed": not final.drift,
+            "archive": {"bucket": files.bucket(runtime), "key": final.archive.key},
+            "archive_sha256": final.archive.sha256,
+        }
+        events.publish(runtime, "Poll Certified", detail)
+    # Any other claim is a second steward's, or that of a try which may yet land.
+    _note(runtime, poll, "final", release=claimed.announcing_until is None)
+    return True
+
+
+def _note(runtime: Runtime, poll: Poll, state: State, *, release: bool = False) -> None:
+    def plan(edit: Edit, current: Poll) -> None:
+        if current.box == poll.box and STATES.index(current.announced) < STATES.index(state):
+            until = None if release else current.announcing_until
+            edit.save(replace(current, announced=state, announcing_until=until))
+
+    edit_poll(runtime, poll.id, "steward", plan)

@@ -1,0 +1,30 @@
+"""Waiting out the votes that a change to a poll has not stopped yet.
+
+A change can land long after its own time stamp. So this wait runs from when the steward first
+saw it, on the steward's own clock.
+"""
+
+from collections.abc import Iterable
+
+from tallystream.runtime import Runtime
+
+# A cached copy of the poll (2 s), then the slowest vote (6 s), then that vote landing late.
+DRAIN_SECONDS = 12
+
+
+class Drain:
+    def __init__(self, runtime: Runtime, at_most_seconds: float) -> None:
+        self._clock = runtime.clock
+        self._seconds = min(DRAIN_SECONDS, at_most_seconds)
+        self._first_seen: dict[object, float] = {}
+
+    def watch(self, changes: Iterable[object]) -> None:
+        """Notes the changes that have just been read, and forgets all others."""
+        now = self._clock.seconds()
+        self._first_seen = {change: self._first_seen.get(change, now) for change in changes}
+
+    def seconds_left(self, change: object) -> float:
+        return max(0, self._first_seen[change] + self._seconds - self._clock.seconds())
+
+    def wait_out(self, change: object) -> None:
+        self._clock.sleep(self.seconds_left(change))
