@@ -21,8 +21,11 @@ const LONG_TITLE_CHARACTERS = 70;
 export function Screen({ poll, look }: { poll: Poll; look: () => void }) {
   const state = pollState.value;
   const question = questionShown(poll);
-  const wasHidden = useRef(false);
-  wasHidden.current ||= !poll.results_public;
+  const results = seen.value.counts.get(question.id);
+  // Each question is revealed once, the first time that it shows after being hidden.
+  const awaited = useRef(new Set<string>());
+  if (!poll.results_public) awaited.current = new Set(poll.questions.map(({ id }) => id));
+  const reveal = Boolean(results) && awaited.current.delete(question.id);
 
   return (
     <main
@@ -48,8 +51,8 @@ export function Screen({ poll, look }: { poll: Poll; look: () => void }) {
             key={question.id}
             poll={poll}
             question={question}
-            results={seen.value.counts.get(question.id)}
-            reveal={wasHidden.current}
+            results={results}
+            reveal={reveal}
             look={look}
           />
         </section>

@@ -12,7 +12,7 @@ import type { Count } from "./types";
 
 export interface Seen {
   /** Null while no poll has this id. */
-  poll: (Poll & { revision?: number }) | null;
+  poll: (Poll & { revision?: string }) | null;
   ballots: number | null;
   /** Turnout before this page opened, by the minute. */
   series: Sample[];
@@ -85,23 +85,18 @@ async function takeTurn(viewer: Viewer) {
 
 /** A count names the poll's revision, so the poll is read only when that moves or none is asked. */
 async function refreshed(before: Seen, viewer: Viewer): Promise<Seen> {
-  let next = before;
   const [stalest] = wanted(before, viewer)
     .filter(({ count }) => !count?.final)
     .sort((a, b) => (a.count?.askedAt ?? 0) - (b.count?.askedAt ?? 0));
-  if (stalest && before.ballots !== null) {
-    next = await withCount(before, stalest);
-    if (next.counts.get(stalest.question)?.revision !== next.poll?.revision) {
-      next = await withPoll(next, viewer);
-    }
-  } else {
-    next = await withPoll(before, viewer);
+  const counting = stalest && before.ballots !== null;
+  let next = counting ? await withCounts(before, [stalest]) : before;
+  if (!counting || next.counts.get(stalest.question)?.revision !== next.poll?.revision) {
+    next = await withPoll(next, viewer);
   }
-  for (const { count, ...want } of wanted(next, viewer)) {
-    const outdated = !count || count.limit < want.limit || count.revision !== next.poll?.revision;
-    if (outdated) next = await withCount(next, want);
-  }
-  return next;
+  const outdated = wanted(next, viewer).filter(
+    ({ count, limit }) => !count || count.limit < limit || count.revision !== next.poll?.revision,
+  );
+  return withCounts(next, outdated);
 }
 
 /** A refusal is never cached, so a crowd must not ask for hidden results. */
@@ -115,13 +110,20 @@ function wanted({ poll, counts }: Seen, viewer: Viewer) {
   }));
 }
 
-async function withCount(before: Seen, { question, limit }: { question: string; limit: number }) {
-  const count = await get<Count>(`results?question=${question}&limit=${limit}`).catch(
-    nullIf("results_hidden", "results_sealed", "question_unknown", "not_found"),
+async function withCounts(before: Seen, wants: { question: string; limit: number }[]) {
+  const counts = new Map(before.counts);
+  let { ballots } = before;
+  await Promise.all(
+    wants.map(async ({ question, limit }) => {
+      const count = await get<Count>(`results?question=${question}&limit=${limit}`).catch(
+        nullIf("results_hidden", "results_sealed", "question_unknown"),
+      );
+      if (count) counts.set(question, { ...count, limit, askedAt: now() });
+      else counts.delete(question);
+      ballots = count?.ballots ?? ballots;
+    }),
   );
-  if (!count) return { ...before, counts: unseen.counts };
-  const counts = new Map(before.counts).set(question, { ...count, limit, askedAt: now() });
-  return { ...before, counts, ballots: count.ballots };
+  return { ...before, counts, ballots };
 }
 
 async function withPoll(before: Seen, viewer: Viewer): Promise<Seen> {
