@@ -251,7 +251,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: [COUNTER#*]
-            # Ballots, to void them. Never a final result or a counter.
+            # Ballots, to void them, and final results, to erase an entry. Never a counter.
             - Effect: Allow
               Action:
                 - dynamodb:PutItem
@@ -270,15 +270,16 @@ Resources:
                     - HISTORY#*
                     - BALLOT#*
                     - REVOKED#*
+                    - RESULT#*
                     - PURGE
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload]
               Resource:
+                - !Sub ${FilesBucket.Arn}/archives/*
                 - !Sub ${FilesBucket.Arn}/uploads/*
                 - !Sub ${FilesBucket.Arn}/pending/*
                 - !Sub ${FilesBucket.Arn}/photos/*
             - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt FilesBucket.Arn}
-            - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${FilesBucket.Arn}/archives/*"}
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
               Resource:
@@ -394,7 +395,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: [POLL#*, ENTRY#*, HISTORY#*, RESULT#*, COUNTER#*, TURNOUT#*]
-            - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${FilesBucket.Arn}/archives/*"}
+            - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${FilesBucket.Arn}/receipts/*"}
             # Anyone can call this function, so it leaves the checking of tokens to that one.
             - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !Ref CatalogFunction.Alias}
       Events:
@@ -577,8 +578,11 @@ Resources:
                 ForAllValues:StringNotLike:
                   dynamodb:LeadingKeys: [POLL#*]
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject]
-              Resource: [!Sub "${FilesBucket.Arn}/runs/*", !Sub "${FilesBucket.Arn}/archives/*"]
+              Action: [s3:GetObject, s3:PutObject, s3:AbortMultipartUpload]
+              Resource:
+                - !Sub ${FilesBucket.Arn}/runs/*
+                - !Sub ${FilesBucket.Arn}/archives/*
+                - !Sub ${FilesBucket.Arn}/receipts/*
             - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${FilesBucket.Arn}/*"}
             - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt FilesBucket.Arn}
             - Effect: Allow
@@ -685,6 +689,7 @@ Resources:
         Rules:
           - {Status: Enabled, Prefix: runs/, ExpirationInDays: 30}
           - {Status: Enabled, Prefix: uploads/, ExpirationInDays: 1}
+          - {Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}}
 
   FilesBucketPolicy:
     Type: AWS::S3::BucketPolicy
