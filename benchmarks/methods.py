@@ -26,6 +26,13 @@ from tally.output import print_table
 from tallystream.methods.decisions import Budget, Candidate, Decision, Stv
 
 STEWARD_CORES, STEWARD_SECONDS, STEWARD_MB = 0.29, 900, 512
+TIMES = "\N{MULTIPLICATION SIGN}"
+METHOD = (
+    "CPU time in one process, with ballots already parsed: the median of 21 counts of a ward, and of "
+    "5 of a budget beside one by pabutools, on the faster of its two kinds of profile. Made-up "
+    "wards have 5,000 voters and 8 candidates, and made-up towns 2,500 voters and 22 projects. The "
+    "steward's time is CPU time divided by its 0.29 of a core."
+)
 Peer = Callable[[], set[int]]
 
 
@@ -63,19 +70,19 @@ def _milliseconds(work: Callable[[], object], repeats: int) -> float:
 
 def _race(case: Case) -> dict[str, Any]:
     if isinstance(case.decision, Stv):
-        peer, ways, repeats, goal = "stvpoll", [_stvpoll(case)], 21, 3
+        peer, ways, repeats = "stvpoll", [_stvpoll(case)], 21
     else:
         ways = [_pabutools(case, merged=merged) for merged in (False, True)]
-        peer, repeats, goal = "pabutools", 3, 10
+        peer, repeats = "pabutools", 5
     ours = _milliseconds(case.decide, repeats)
-    theirs = min(_milliseconds(way, repeats) for way in ways)
+    # One run of pabutools takes seconds, and varies little.
+    theirs = min(_milliseconds(way, repeats if len(ways) == 1 else 1) for way in ways)
     return {
         "election": case.name,
         "peer": peer,
         "ms": round(ours, 2),
         "peer ms": round(theirs, 2),
         "ratio": round(theirs / ours, 1),
-        "goal": goal,
         "same winners": ways[-1]() == set(getattr(case.decide(), "winners", ())),
     }
 
@@ -105,7 +112,6 @@ def _at_scale(name: str, decision: Decision, entries: int, most: int) -> dict[st
         "cpu s": round(seconds, 1),
         "steward s": round(seconds / STEWARD_CORES),
         "peak MB": megabytes,
-        "fits": seconds / STEWARD_CORES < STEWARD_SECONDS and megabytes < STEWARD_MB,
         "bisected": getattr(outcome, "searched", False),
     }
 
@@ -121,24 +127,46 @@ _LARGE: list[tuple[str, Decision, int, int]] = [
 ]
 
 
+def _goals(races: list[dict[str, Any]], scale: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def ratio(what: str, goal: int, ratios: list[float]) -> dict[str, Any]:
+        measured = f"{min(ratios)}{TIMES} to {max(ratios)}{TIMES}"
+        met = min(ratios) >= goal
+        return {"what": what, "goal": f"≥ {goal}{TIMES}", "measured": measured, "met": met}
+
+    wards = [race["ratio"] for race in races if race["peer"] == "stvpoll"]
+    towns = [race["ratio"] for race in races if "town" in race["election"].split()]
+    return [
+        ratio("Scottish STV on a ward, against stvpoll", 3, wards),
+        ratio("Equal Shares, 2,500 voters and 22 projects, against pabutools", 10, towns),
+        *(
+            {
+                "what": f"Deciding 500,000 ballots: {row['500,000 ballots']}",
+                "goal": f"{STEWARD_SECONDS} s and {STEWARD_MB} MB in the steward",
+                "measured": f"{row['steward s']} s and {row['peak MB']} MB",
+                "met": row["steward s"] < STEWARD_SECONDS and row["peak MB"] < STEWARD_MB,
+            }
+            for row in scale
+        ),
+    ]
+
+
 @click.command()
 @click.option(
     "--data", type=click.Path(exists=True, path_type=Path), help="Real .blt and .pb files."
 )
 @click.option("--json", "saved", type=click.Path(path_type=Path), help="Also save the figures.")
-@click.option("--only", type=click.Choice(["peers", "scale"]))
-def main(data: Path | None, saved: Path | None, only: str | None) -> None:
-    figures: dict[str, list[dict[str, Any]]] = {}
-    if only != "peers":
-        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as apart:
-            figures["scale"] = [apart.submit(_at_scale, *large).result() for large in _LARGE]
-    if only != "scale":
+def main(data: Path | None, saved: Path | None) -> None:
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as apart:
+        large = [apart.submit(_at_scale, *load) for load in _LARGE]
         cases = [make(seed) for make in (loads.ward, loads.town) for seed in (1, 2, 3)]
-        figures["peers"] = [_race(case) for case in (*cases, *(_real_cases(data) if data else ()))]
-    for rows in figures.values():
+        races = [_race(case) for case in (*cases, *(_real_cases(data) if data else ()))]
+        scale = [job.result() for job in large]
+    goals, tables = _goals(races, scale), {"Beside the peers": races, "At scale": scale}
+    for rows in (races, scale, goals):
         print_table(list(rows[0]), (list(row.values()) for row in rows))
     if saved:
-        saved.write_text(json.dumps(figures, indent=1) + "\n")
+        figures = {"goals": goals, "method": METHOD, "tables": tables}
+        saved.write_text(json.dumps(figures, indent=1, ensure_ascii=False) + "\n")
 
 
 if __name__ == "__main__":

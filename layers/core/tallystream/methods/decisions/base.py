@@ -1,6 +1,6 @@
 """What every decision takes, and what their outcomes have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Annotated, ClassVar, TypeAlias
 
@@ -18,6 +18,12 @@ Scores: TypeAlias = Sequence[tuple[int, int]]
 WeightedBallots: TypeAlias = Iterable[tuple[Scores, int]]
 # Entries that only the lot could tell apart, luckiest first.
 Tie: TypeAlias = list[int]
+# Called every few seconds of a long decision, so that the steward can keep its lease.
+Pulse: TypeAlias = Callable[[], None]
+
+
+def no_pulse() -> None:
+    pass
 
 
 class Candidate(Struct, frozen=True):
@@ -36,6 +42,10 @@ class BaseDecision(
     def most_entries(self) -> int:
         """The largest question that the steward can decide this way."""
         return MOST_ENTRIES
+
+    def fits_the_steward(self, distinct_ballots: int, picks: int) -> bool:
+        """Whether these ballots can be decided in its memory and one invocation."""
+        return True
 
 
 class BaseOutcome(Struct, frozen=True, tag_field="kind"):

@@ -12,10 +12,12 @@ from tallystream.methods.decisions.base import (
     BaseDecision,
     BaseOutcome,
     Candidate,
+    Pulse,
     Tie,
     WeightedBallots,
     in_lot_order,
     levels,
+    no_pulse,
     sum_points,
 )
 from tallystream.money import Money
@@ -76,13 +78,22 @@ class Budget(BaseDecision, frozen=True, tag="budget"):
     def most_entries(self) -> int:
         return 250 if self.method == "equal_shares" else MOST_ENTRIES
 
+    def fits_the_steward(self, distinct_ballots: int, picks: int) -> bool:
+        return self.method != "equal_shares" or picks <= equal_shares.MOST_PICKS
+
     def decide(
-        self, entries: Sequence[Candidate], ballots: WeightedBallots, lot: Sequence[int]
+        self,
+        entries: Sequence[Candidate],
+        ballots: WeightedBallots,
+        lot: Sequence[int],
+        pulse: Pulse = no_pulse,
     ) -> BudgetOutcome:
         priced = {e.id: money.to_mills(e.cost) for e in entries if e.cost is not None}
         costs = {entry: priced[entry] for entry in in_lot_order(entries, lot)}
-        allocate = self._share_equally if self.method == "equal_shares" else self._go_down
-        found = allocate(costs, ballots)
+        if self.method == "equal_shares":
+            found = self._share_equally(costs, ballots, pulse)
+        else:
+            found = self._go_down(costs, ballots)
         points, winners = found.points, set(found.winners)
 
         def lost(entry: int) -> Lost:
@@ -127,8 +138,10 @@ class Budget(BaseDecision, frozen=True, tag="budget"):
                     stopped = self.method == "greedy_stop"
         return found
 
-    def _share_equally(self, costs: dict[int, int], ballots: WeightedBallots) -> _Allocation:
-        electorate = equal_shares.Electorate(list(costs), ballots)
+    def _share_equally(
+        self, costs: dict[int, int], ballots: WeightedBallots, pulse: Pulse
+    ) -> _Allocation:
+        electorate = equal_shares.Electorate(list(costs), ballots, pulse)
         eligible = self._eligible(electorate.approvals)
         contenders = {entry: costs[entry] for entry, approvals in eligible.items() if approvals}
         shares = equal_shares.with_add1(electorate, contenders, money.to_mills(self.amount))

@@ -16,11 +16,12 @@ from heapq import heapify, heappop, heappush
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tallystream.methods.decisions.base import Tie, WeightedBallots
+from tallystream.methods.decisions.base import Pulse, Tie, WeightedBallots
 from tallystream.money import MILLS_PER_UNIT
 
 # How many picks Add1 may go through in steps of 1, before it looks for its end by bisection.
-PATIENCE = 250_000_000
+PATIENCE = 150_000_000
+MOST_PICKS = 6_000_000  # on distinct ballots, in the steward
 _PICKS_PER_PROJECT = 100  # a project's overhead in one round, in picks
 _PICKS_PER_WEIGHT = 10
 _MOST_TIES = 20
@@ -30,7 +31,8 @@ _BUDGET_BITS = 58  # sums below 2^63 are Python's fastest
 class Electorate:
     """Distinct ballots, and for each project its supporters among them, grouped by weight."""
 
-    def __init__(self, ids: Sequence[int], ballots: WeightedBallots) -> None:
+    def __init__(self, ids: Sequence[int], ballots: WeightedBallots, pulse: Pulse) -> None:
+        self.pulse = pulse
         place = {entry: index for index, entry in enumerate(ids)}
         copies: Counter[bytes] = Counter()
         for scores, weight in ballots:
@@ -177,6 +179,7 @@ class _Round:
             self.winners[project] = rate
             self._pay(project, quotes[project])
             quotes.clear()
+            self.electorate.pulse()
         return True
 
     def ties(self) -> list[Tie]:

@@ -9,7 +9,9 @@ from tallystream.methods.decisions.base import (
     BaseDecision,
     BaseOutcome,
     Candidate,
+    Pulse,
     WeightedBallots,
+    no_pulse,
     sum_points,
 )
 
@@ -42,7 +44,11 @@ class Majority(BaseDecision, frozen=True, tag="majority"):
             raise ValueError("share cannot be more than the whole")
 
     def decide(
-        self, entries: Sequence[Candidate], ballots: WeightedBallots, lot: Sequence[int]
+        self,
+        entries: Sequence[Candidate],
+        ballots: WeightedBallots,
+        lot: Sequence[int],
+        pulse: Pulse = no_pulse,
     ) -> MajorityOutcome:
         in_favour, against, abstain = sum_points((FOR, AGAINST, ABSTAIN), ballots).values()
         needed, quorum = self._needed(in_favour + against), self.quorum or 0

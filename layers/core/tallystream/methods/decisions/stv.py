@@ -14,13 +14,17 @@ from tallystream.methods.decisions.base import (
     BaseDecision,
     BaseOutcome,
     Candidate,
+    Pulse,
     Seats,
     Tie,
     WeightedBallots,
     in_lot_order,
+    no_pulse,
 )
 
 ONE_VOTE = 100_000
+_BYTES_PER_BALLOT = 120  # beside one for each preference
+_MOST_BYTES = 330_000_000
 
 Action = Literal["first_preferences", "surplus", "exclusion"]
 TieBreak = Literal["earlier_stage", "lot"]
@@ -60,10 +64,17 @@ class Stv(BaseDecision, frozen=True, tag="stv"):
     def most_entries(self) -> int:
         return 200
 
+    def fits_the_steward(self, distinct_ballots: int, picks: int) -> bool:
+        return distinct_ballots * _BYTES_PER_BALLOT + picks <= _MOST_BYTES
+
     def decide(
-        self, entries: Sequence[Candidate], ballots: WeightedBallots, lot: Sequence[int]
+        self,
+        entries: Sequence[Candidate],
+        ballots: WeightedBallots,
+        lot: Sequence[int],
+        pulse: Pulse = no_pulse,
     ) -> StvOutcome:
-        return _Count(in_lot_order(entries, lot), ballots, self.seats).run()
+        return _Count(in_lot_order(entries, lot), ballots, self.seats).run(pulse)
 
 
 class _Count:
@@ -81,10 +92,11 @@ class _Count:
         self.stages: list[Stage] = []
         self.ties: list[Tie] = []
 
-    def run(self) -> StvOutcome:
+    def run(self, pulse: Pulse) -> StvOutcome:
         if self.valid:
             self._end_stage("first_preferences", None, None)
         while self.valid and self.continuing and len(self.elected) < self.seats:
+            pulse()
             if over_quota := [c for c in self.elected if self.votes[c] > self.quota]:
                 self._transfer_surplus(*self._choose(over_quota, max))
             else:

@@ -6,11 +6,13 @@ from tallystream.methods.decisions.base import (
     BaseDecision,
     BaseOutcome,
     Candidate,
+    Pulse,
     Seats,
     Tie,
     WeightedBallots,
     in_lot_order,
     levels,
+    no_pulse,
     sum_points,
 )
 
@@ -26,7 +28,11 @@ class Top(BaseDecision, frozen=True, tag="top"):
     seats: Seats = 1
 
     def decide(
-        self, entries: Sequence[Candidate], ballots: WeightedBallots, lot: Sequence[int]
+        self,
+        entries: Sequence[Candidate],
+        ballots: WeightedBallots,
+        lot: Sequence[int],
+        pulse: Pulse = no_pulse,
     ) -> TopOutcome:
         points = sum_points(in_lot_order(entries, lot), ballots)
         winners: list[int] = []
