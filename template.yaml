@@ -186,7 +186,7 @@ Resources:
               Resource: !GetAtt VotingTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: [POLL#*, BALLOT#*, REVOKED#*]
+                  dynamodb:LeadingKeys: [POLL#*, BALLOT#*, REVOKED#*, CLAIM#*]
             - Effect: Allow
               Action: dynamodb:Query
               Resource: !GetAtt VotingTable.Arn
@@ -218,6 +218,18 @@ Resources:
         Cast:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: PUT, Path: "/api/polls/{poll}/ballot"}
+        AddPick:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PUT, Path: "/api/polls/{poll}/ballot/choices/{id}"}
+        RemovePick:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/polls/{poll}/ballot/choices/{id}"}
+        AddPickByRef:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PUT, Path: "/api/polls/{poll}/ballot/choices"}
+        RemovePickByRef:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/polls/{poll}/ballot/choices"}
         ReadBallot:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/ballot"}
@@ -343,6 +355,30 @@ Resources:
         VoidBallots:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/voids"}
+        CertifyPoll:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/certify"}
+        LookUpCode:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/codes/{serial}"}
+        ReplaceCode:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/codes/{serial}/replace"}
+        ListSerials:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/serials"}
+        EnterPaper:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/paper"}
+        ReviewNetworks:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/networks"}
+        SetNetworkAside:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PUT, Path: "/api/polls/{poll}/networks/{network}/set-aside"}
+        RestoreNetwork:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/polls/{poll}/networks/{network}/set-aside"}
         ReadRole:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/me"}
@@ -783,6 +819,14 @@ Resources:
         POST /api/polls/{poll}/voters:
           {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
         PUT /api/polls/{poll}/ballot:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        PUT /api/polls/{poll}/ballot/choices/{id}:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        PUT /api/polls/{poll}/ballot/choices:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        DELETE /api/polls/{poll}/ballot/choices/{id}:
+          {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        DELETE /api/polls/{poll}/ballot/choices:
           {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
         GET /api/polls/{poll}/ballot:
           {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}

@@ -22,7 +22,7 @@ def test_every_other_catalog_route_needs_an_organiser(small):
     routes = {key for key, name in small.template.routes().items() if name == "CatalogFunction"}
     assert len(routes) > 20
     for route in routes - PUBLIC_ROUTES:
-        method, path = route.format(poll=poll.id, id=1).split()
+        method, path = route.format(poll=poll.id, id=1, serial=1, network="0" * 16).split()
         for headers, status in attempts:
             refused(small.site.public.request(method, path, headers=headers), status)
 

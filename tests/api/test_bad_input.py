@@ -38,7 +38,7 @@ BAD_POLLS = [
     ({"title": "x" * 501}, "title"),
     ({"title": "\ud800 alone"}, "surrogate"),
     ({"\ud800": 1}, "surrogate"),
-    ({"rule": {"kind": "ranked"}}, "rule.kind"),
+    ({"rule": {"kind": "condorcet"}}, "rule.kind"),
     ({"rule": {"kind": "approval", "max_choices": 0}}, "max_choices"),
     ({"rule": {"kind": "single", "max_choices": 2}}, "max_choices"),
     ({"access": "all"}, "access"),
@@ -122,7 +122,7 @@ def test_no_body_gets_a_500(world):
     @given(st.sampled_from([route for route in routes if "close" not in route]), JSON)
     @settings(max_examples=400, suppress_health_check=[HealthCheck.too_slow])
     def send(route, body):
-        method, path = route.format(poll=poll.id, id=1).split()
+        method, path = route.format(poll=poll.id, id=1, serial=1, network="0" * 16).split()
         headers = bearer(voter.token if method == "PUT" else world.token) | {"if-match": "*"}
         response = world.site.public.request(
             method, path, content=json.dumps(body), headers=headers

@@ -53,11 +53,16 @@ def test_nothing_public_depends_on_which_way_hidden_votes_went(world):
     voters = [poll.voter() for _ in range(3)]
     routes = [r.split()[1] for r in world.template.routes() if r.startswith("GET /api/polls")]
 
+    ok(voters[0].choose(2), 201)
+
     def public_view(choice):
         for voter in voters:
             voter.choose(choice, version="*")
         world.count()
-        answers = [world.site.public.get(path.format(poll=poll.id, id=1)) for path in routes]
+        answers = [
+            world.site.public.get(path.format(poll=poll.id, id=1, serial=1, receipt="0" * 20))
+            for path in routes
+        ]
         return [(a.json() | {"request_id": 0}, {**a.headers, "x-request-id": 0}) for a in answers]
 
     assert public_view(1) == public_view(3)

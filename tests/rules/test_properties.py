@@ -9,14 +9,15 @@ from msgspec.structs import replace
 
 from tallystream import limits
 from tallystream.access import codes
-from tallystream.polls.keyring import PollKeys
 from tallystream.entries.forms import NewEntry
 from tallystream.entries.model import created
 from tallystream.errors import Invalid
 from tallystream.methods import picks
-from tallystream.methods.tally import Tally, ranked
+from tallystream.methods.sums import Count
+from tallystream.methods.tally import ranked
 from tallystream.polls import lifecycle
 from tallystream.polls.forms import NewPoll
+from tallystream.polls.keyring import PollKeys
 from tallystream.polls.model import lane_of
 from tallystream.results import archive
 
@@ -57,7 +58,11 @@ def test_any_text_that_reads_as_picks_is_their_one_spelling(text):
 
 @given(BALLOTS)
 def test_an_entrys_rank_is_one_more_than_the_entries_ahead_of_it(ballots):
-    results = ranked(Tally.of(Counter(map(picks.spell, ballots))), range(1, 9), final=False)
+    results = ranked(
+        Count.of(Counter((picks.spell(b), 1) for b in ballots)).question(0),
+        range(1, 9),
+        final=False,
+    )
     assert results.entries == sorted(results.entries, key=lambda e: (-e.points, e.id))
     for entry in results.entries:
         assert entry.points == sum(ballot.get(entry.id, 0) for ballot in ballots)
@@ -67,14 +72,14 @@ def test_an_entrys_rank_is_one_more_than_the_entries_ahead_of_it(ballots):
 @given(SERIALS, st.sampled_from(["", " ", "–", "-\u200b"]), st.sampled_from("1IlL"))
 def test_a_code_is_recognised_however_it_is_typed(serial, dash, one):
     typed = codes.code_for(KEYS, serial).lower().replace("-", dash).replace("1", one)
-    assert codes.serial_of(KEYS, typed.replace("0", "O").replace("v", "u")) == serial
+    assert codes.read(KEYS, typed.replace("0", "O").replace("v", "u")) == (serial, 0)
 
 
 @given(SERIALS, st.sampled_from([0, 1, 2, 3, 5, 6, 7, 8, 10, 11, 12, 13]), st.sampled_from("07AZ"))
 def test_a_code_with_one_wrong_character_is_nobodys(serial, place, character):
     code = codes.code_for(KEYS, serial)
     typo = code[:place] + character + code[place + 1 :]
-    assert codes.serial_of(KEYS, typo) == (serial if typo == code else None)
+    assert codes.read(KEYS, typo) == ((serial, 0) if typo == code else None)
 
 
 def test_codes_and_voter_keys_keep_the_stored_format():

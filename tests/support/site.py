@@ -52,12 +52,9 @@ class Site:
         created = ok(self.organiser.post("/api/polls", json=defaults | settings), 201)
         poll = Poll(self, created["id"])
         titles = [f"Entry {n + 1}" for n in range(entries)] if isinstance(entries, int) else entries
+        rows = [{"title": title} if isinstance(title, str) else title for title in titles]
         for start in range(0, len(titles), 32):
-            ok(
-                poll.post(
-                    "/imports", {"entries": [{"title": t} for t in titles[start : start + 32]]}
-                )
-            )
+            ok(poll.post("/imports", {"entries": rows[start : start + 32]}))
         return poll
 
 
@@ -94,8 +91,12 @@ class Poll:
     def voter(self, **body):
         return Voter(self, ok(self.admit(**body), 201)["token"])
 
-    def results(self):
-        return ok(self.get("/results"))
+    def results(self, **query):
+        return ok(self.get("/results", **query))
+
+    def points(self, **query):
+        entries = self.results(**query)["entries"]
+        return {entry["id"]: entry["points"] for entry in entries if entry["points"]}
 
     def votes(self):
         return {
@@ -112,6 +113,10 @@ class Voter:
 
     def choose(self, *choices, version=None):
         return self.put({"choices": list(choices)}, version)
+
+    def toggle(self, method, entry="", **query):
+        path = f"{self.path}/choices/{entry}".rstrip("/")
+        return self.client.request(method, path, params=query, headers=bearer(self.token))
 
     def get(self):
         return self.client.get(self.path, headers=bearer(self.token))

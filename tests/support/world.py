@@ -55,6 +55,7 @@ class World:
         self.template = Template(endpoint)
         self.aws = connect or local_connector(endpoint)
         provision(self.template, self.aws)
+        self.address = "127.0.0.1"  # that requests say they come from; nothing connects to it
         self.calls = []  # the AWS operations that functions have called
         self.requests = []  # the same, each with its request
         self.faults = {}  # by operation: stand-ins for its next calls, as f(send, request)
@@ -143,6 +144,7 @@ class World:
             query=request.url.query.decode(),
             headers=request.headers.items(),
             body=request.content,
+            source_ip=self.address,
         )
         reply = self.function(self._routes[route_key]).invoke(event)
         body = response_body(reply)

@@ -15,6 +15,7 @@ Id = Annotated[str, Meta(pattern=ID_PATTERN)]
 EntryId = Annotated[int, Meta(ge=1, le=limits.ENTRIES_PER_POLL)]
 Title = Annotated[str, Meta(min_length=1, max_length=limits.TITLE_CHARACTERS, pattern=NOT_BLANK)]
 Label = Annotated[str, Meta(max_length=limits.LABEL_CHARACTERS)]
+Group = Annotated[str, Meta(max_length=limits.GROUP_CHARACTERS, pattern=NOT_BLANK)]
 Cursor = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,100}$(?!\n)")]
 NumberCursor = Annotated[str, Meta(pattern=r"^[0-9]{1,10}$(?!\n)")]
 

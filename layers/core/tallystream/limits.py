@@ -7,9 +7,26 @@ LANES_PER_POLL = 256
 CODES_PER_POLL = 1_000_000
 CODES_PER_REQUEST = 100_000
 STAFF_PER_POLL = 100
+QUESTIONS_PER_POLL = 30
+GROUPS_PER_QUESTION = 100
+WEIGHT_PER_CODE = 1_000_000
+WEIGHT_PER_POLL = 10_000_000  # of its codes: the archive has a receipt for each unit
+CODE_RUNS_PER_POLL = 5_000
+REPLACEMENTS_PER_CODE = 9
+SERIALS_PER_REQUEST = 5_000
+NETWORKS_SET_ASIDE = 500
+
+# A counter item holds one question's figures for this many consecutive entry ids. One ballot's
+# blocks and its ledger page must fit in a transaction of 100 items.
+BLOCK_ENTRIES = 64
+BLOCKS_PER_POLL = 99
+# What the poll item holds of its questions, entries and codes. An item takes 400 KB.
+POLL_TERMS_BYTES = 240_000
 
 TITLE_CHARACTERS = 500
 LABEL_CHARACTERS = 200
+GROUP_CHARACTERS = 100
+DESCRIPTION_CHARACTERS = 5_000
 CONTENT_CHARACTERS = 50_000
 SUMMARY_CHARACTERS = 200
 PHOTO_ADDRESS_CHARACTERS = 2_000
@@ -23,6 +40,7 @@ PHOTO_BYTES = ANSWER_BYTES
 # A request is one transaction of at most 100 items. The poll and its history take two.
 ENTRIES_PER_BATCH = 32
 VOIDS_PER_REQUEST = 48
+PAPER_PER_REQUEST = 90
 
 # No instance acts on a copy of a poll that is older than this.
 POLL_CACHE_SECONDS = 2.0

@@ -1,14 +1,16 @@
 """Voting codes such as 7K2M-QX94-BT0R, derived from the poll's keys and never stored.
 
-A code is 60 bits: a 40-bit MAC of its serial number, then the serial, masked by that MAC.
-So a guess succeeds once in 10^12 tries, however many codes are out.
+A code is 60 bits: a 40-bit MAC of its serial number and of how often it has been replaced, then
+the serial, masked by that MAC. So a guess succeeds once in 10^12 tries, however many codes are out.
 """
 
 import base64
 import hmac
 import re
 import unicodedata
+from typing import NamedTuple
 
+from tallystream import limits
 from tallystream.polls.keyring import PollKeys
 
 _SERIAL_BITS = 20
@@ -22,22 +24,31 @@ _SEPARATORS = re.compile(r"[\W_]+")
 _CODE = re.compile(f"[{_ALPHABET}]{{12}}")
 
 
-def code_for(keys: PollKeys, serial: int) -> str:
-    mac = _mac(keys, b"code", serial)
+class Code(NamedTuple):
+    serial: int
+    generation: int
+
+
+def code_for(keys: PollKeys, serial: int, generation: int = 0) -> str:
+    mac = _mac(keys, b"code", generation << _SERIAL_BITS | serial)
     bits = mac << _SERIAL_BITS | (serial ^ _mac(keys, b"mask", mac)) & _SERIAL_MASK
     text = base64.b32hexencode((bits << 4).to_bytes(8)).translate(_TO_ALPHABET).decode()
     return f"{text[:4]}-{text[4:8]}-{text[8:12]}"
 
 
-def serial_of(keys: PollKeys, typed: str) -> int | None:
-    """The serial of a genuine code, however it was typed. None for anything else."""
+def read(keys: PollKeys, typed: str) -> Code | None:
+    """A genuine code, however it was typed. None for anything else."""
     text = _SEPARATORS.sub("", unicodedata.normalize("NFKC", typed)).upper().translate(_LOOK_ALIKES)
     if not _CODE.fullmatch(text):
         return None
     bits = int(text.translate(_TO_DIGITS), 32)
     serial = (bits ^ _mac(keys, b"mask", bits >> _SERIAL_BITS)) & _SERIAL_MASK
-    genuine = hmac.compare_digest(code_for(keys, serial).replace("-", ""), text)
-    return serial if genuine and serial else None
+    for generation in range(limits.REPLACEMENTS_PER_CODE + 1):
+        if serial and hmac.compare_digest(
+            code_for(keys, serial, generation).replace("-", ""), text
+        ):
+            return Code(serial, generation)
+    return None
 
 
 def _mac(keys: PollKeys, purpose: bytes, number: int) -> int:

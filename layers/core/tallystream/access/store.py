@@ -1,6 +1,8 @@
-"""The codes that no longer stand as they were issued."""
+"""The codes that no longer stand as they were issued. Clearing a rehearsal leaves these."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+
+from msgspec import Struct
 
 from tallystream.aws import dynamo, keys
 from tallystream.aws.dynamo import VOTING, Item, Transaction
@@ -8,18 +10,42 @@ from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime
 
 
+class Standing(Struct, frozen=True):
+    revoked: bool = False
+    generation: int = 0  # how often it has been replaced
+
+
+AS_ISSUED = Standing()
+
+
 def revoke(transaction: Transaction, poll: Poll, serial: int) -> None:
     transaction.put(VOTING, _key(poll, serial))
 
 
-def is_revoked(runtime: Runtime, poll: Poll, serial: int) -> bool:
-    return dynamo.get(runtime, VOTING, _key(poll, serial)) is not None
+def replace(transaction: Transaction, poll: Poll, serial: int, generation: int) -> None:
+    transaction.put(VOTING, _key(poll, serial) | {"generation": dynamo.number(generation)})
 
 
-def revoked_serials(runtime: Runtime, poll: Poll) -> Iterator[int]:
-    for lane in range(poll.box.lanes):
-        for item in dynamo.query(runtime, VOTING, keys.revocations(poll.uid, lane)):
-            yield int(item["sk"]["S"])
+def read(runtime: Runtime, poll: Poll, serial: int) -> Standing:
+    item = dynamo.get(runtime, VOTING, _key(poll, serial))
+    return _decode(item) if item else AS_ISSUED
+
+
+def changed(runtime: Runtime, poll: Poll, serials: Iterable[int]) -> dict[int, Standing]:
+    """Those of these serials that do not stand as issued."""
+    wanted = set(serials)
+    if len(wanted) <= dynamo.BATCH_GET_KEYS:
+        items = dynamo.get_many(runtime, VOTING, [_key(poll, serial) for serial in sorted(wanted)])
+    else:
+        lanes = (keys.revocations(poll.uid, lane) for lane in range(poll.box.lanes))
+        items = (item for pk in lanes for item in dynamo.query(runtime, VOTING, pk))
+    return {serial: _decode(item) for item in items if (serial := int(item["sk"]["S"])) in wanted}
+
+
+def _decode(item: Item) -> Standing:
+    if "generation" in item:
+        return Standing(generation=int(item["generation"]["N"]))
+    return Standing(revoked=True)
 
 
 def _key(poll: Poll, serial: int) -> Item:

@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
+from tallystream import limits
 from tallystream.access import tokens
 from tallystream.polls.keyring import PollKeys
 
@@ -12,16 +13,30 @@ from tallystream.polls.keyring import PollKeys
 class Voter(Struct, frozen=True):
     key: str  # opaque: it says nothing about the person without the poll's keys
     subject: str
+    group: str | None = None
+    weight: int = 1
+    generation: int = 0  # how often the code had been replaced
     # In a code poll, a digest of the token. Whoever issued or printed a code can sign in with it
     # too, so picks go back only to the sign-in that cast them.
     sign_in: str | None = None
+    receipt_key: bytes = b""  # another digest, which is not stored
     from_format_1: bool = False  # the token, which may then read a ballot that names no sign-in
+
+    def receipt_for(self, picks: str) -> str | None:
+        if not (picks and self.receipt_key):
+            return None
+        return blake2b(picks.encode(), digest_size=10, key=self.receipt_key).hexdigest()
 
 
 def voter_of(token: str, keys: PollKeys, now: datetime) -> Voter:
     claims = tokens.voter_claims(token, keys, now)
-    subject = claims["sub"]
+    subject, group, weight = claims["sub"], claims.get("group"), claims.get("weight", 1)
+    if type(weight) is not int or not 1 <= weight <= limits.WEIGHT_PER_CODE:
+        raise tokens.invalid(f"weight must be a whole number from 1 to {limits.WEIGHT_PER_CODE}.")
+    identity = (keys.voter_key(subject), subject, group if isinstance(group, str) else None, weight)
     if keys.poll.access != "code":
-        return Voter(keys.voter_key(subject), subject)
-    sign_in = blake2b(token.encode(), digest_size=12, person=b"sign-in").hexdigest()
-    return Voter(keys.voter_key(subject), subject, sign_in, from_format_1="jti" not in claims)
+        return Voter(*identity)
+    digest = blake2b(token.encode()).digest()
+    return Voter(
+        *identity, claims.get("gen", 0), digest[:12].hex(), digest[32:], "jti" not in claims
+    )

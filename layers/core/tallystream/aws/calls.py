@@ -58,7 +58,9 @@ def failure_of(error: Exception) -> Failure:
     return Failure.UNKNOWN if code in _UNKNOWN_CODES or status >= 500 else Failure.FINAL
 
 
-def attempts(runtime: Runtime) -> Iterator[int]:
+def attempts(
+    runtime: Runtime, longest_pause_seconds: float = _LONGEST_BACKOFF_SECONDS
+) -> Iterator[int]:
     """Counts from 1 with a jittered pause between turns. Raises Unavailable when time is up."""
     ceiling = _FIRST_BACKOFF_SECONDS
     for attempt in count(1):
@@ -67,7 +69,7 @@ def attempts(runtime: Runtime) -> Iterator[int]:
             raise Unavailable("Time ran out.")
         if attempt > 1:
             runtime.clock.sleep(runtime.random.uniform(0, min(ceiling, spare_seconds)))
-            ceiling = min(2 * ceiling, _LONGEST_BACKOFF_SECONDS)
+            ceiling = min(2 * ceiling, longest_pause_seconds)
         yield attempt
 
 

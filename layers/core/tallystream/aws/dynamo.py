@@ -17,7 +17,7 @@ Action = Any  # one member of a transaction
 T = TypeVar("T")
 
 TRANSACTION_ITEMS = 100
-_BATCH_GET_KEYS = 100
+BATCH_GET_KEYS = 100
 _BATCH_WRITE_ITEMS = 25
 
 # Each is the name of the setting that holds the table's real name.
@@ -74,7 +74,7 @@ def update_item(runtime: Runtime, table: str, key: Item, **expression: Any) -> I
 
 def get_many(runtime: Runtime, table: str, keys: Iterable[Item]) -> Iterator[Item]:
     """The items that exist, in no order."""
-    for batch in batches(keys, _BATCH_GET_KEYS):
+    for batch in batches(keys, BATCH_GET_KEYS):
         yield from get_across(runtime, {table: {"Keys": batch}})[table]
 
 

@@ -13,6 +13,14 @@ _UPLOAD_SECONDS = 40
 _DOWNLOAD_SECONDS = 300
 
 
+def uploads(uid: str) -> str:
+    return f"uploads/{uid}/"
+
+
+def pending(uid: str) -> str:
+    return f"pending/{uid}/"
+
+
 def photos(uid: str) -> str:
     return f"photos/{uid}/"
 
@@ -27,6 +35,10 @@ def archive(uid: str, sha256: str) -> str:
 
 def runs(box_id: str) -> str:
     return f"runs/{box_id}/"
+
+
+def receipts(box_id: str) -> str:
+    return f"receipts/{box_id}/"
 
 
 def bucket(runtime: Runtime) -> str:

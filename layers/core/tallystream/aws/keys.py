@@ -40,6 +40,10 @@ def claims(uid: str) -> str:
     return f"CLAIM#{uid}"
 
 
+def submissions(uid: str) -> str:
+    return f"SUBMISSION#{uid}"
+
+
 def history(uid: str) -> str:
     return f"HISTORY#{uid}"
 

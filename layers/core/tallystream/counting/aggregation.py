@@ -1,13 +1,23 @@
 """Counting stream records exactly once. docs/design.md says why this is exact."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from msgspec import Struct
 
+from tallystream import limits
 from tallystream.aws.calls import ConditionFailed, attempts
 from tallystream.counting import counters, ledger, records
-from tallystream.counting.records import KEY_BYTES, BoxName, PageName, Pages, Poison, Record
-from tallystream.methods.picks import Picks
+from tallystream.counting.counters import Block
+from tallystream.counting.records import (
+    KEY_BYTES,
+    BoxName,
+    Changes,
+    PageName,
+    Pages,
+    Poison,
+    Record,
+)
 from tallystream.runtime import Runtime
 
 # A transaction takes 4 MB. The rest is left for keys and counters.
@@ -25,7 +35,7 @@ def count(runtime: Runtime, batch: Iterable[Record]) -> Progress:
     boxes, poison = records.sort(batch)
     progress = Progress(poison=poison)
     for box, pages in boxes.items():
-        for group in _transaction_groups(pages):
+        for group in _transaction_groups(pages, progress):
             try:
                 _count_group(runtime, box, group, progress)
             except Exception as error:
@@ -35,23 +45,38 @@ def count(runtime: Runtime, batch: Iterable[Record]) -> Progress:
     return progress
 
 
-def _transaction_groups(pages: Pages) -> Iterator[Pages]:
+def _transaction_groups(pages: Pages, progress: Progress) -> Iterator[Pages]:
     """Groups whose pages and counter blocks together fit in one transaction."""
     group: Pages = {}
-    blocks = {0}  # where the count of ballots goes when no other block will do
-    blocks_by_picks: dict[Picks, set[int]] = {}
+    blocks: set[Block] = set()
+    blocks_of = cache(counters.blocks_of)
     for name, changes in pages.items():
-        needed: set[int] = set()
-        for picks in {c.new for c in changes.values()} | {c.old for c in changes.values()}:
-            if picks not in blocks_by_picks:
-                blocks_by_picks[picks] = counters.blocks_of(picks)
-            needed |= blocks_by_picks[picks]
+        votes = {c.new for c in changes.values()} | {c.old for c in changes.values()}
+        needed = set[Block]().union(*(blocks_of(picks) for picks, _ in votes))
+        if len(needed) > limits.BLOCKS_PER_POLL:
+            changes, needed = _that_fit(changes, progress)
         if len(group) + 1 + len(blocks | needed) > ledger.COMMIT_ITEMS:
             yield group
-            group, blocks = {}, {0}
+            group, blocks = {}, set()
         group[name] = changes
         blocks |= needed
     yield group
+
+
+def _that_fit(changes: Changes, progress: Progress) -> tuple[Changes, set[Block]]:
+    """Valid ballots always fit together, so this page holds one that was edited by hand."""
+    sized = {
+        key: counters.blocks_of(c.old[0]) | counters.blocks_of(c.new[0])
+        for key, c in changes.items()
+    }
+    fitting: Changes = {}
+    blocks: set[Block] = set()
+    for key in sorted(sized, key=lambda key: len(sized[key])):
+        if len(blocks | sized[key]) <= limits.BLOCKS_PER_POLL:
+            fitting[key], blocks = changes[key], blocks | sized[key]
+        else:
+            progress.poison.append(Poison(changes[key].record, "It names too many counter blocks."))
+    return fitting, blocks
 
 
 def _count_group(runtime: Runtime, box: BoxName, group: Pages, progress: Progress) -> None:

@@ -1,85 +1,123 @@
-"""Counter shards. A shard has an item for each block of 64 entries, so each stays under 1 KB.
+"""Counter shards. A shard has an item for each question and block of 64 entries, so each is small.
 
-For the nth entry of a block, `v<n>` holds its votes and `x<n>` its points beyond one a vote.
-`ballots` sits on a block that a transaction touched anyway; only its sum means anything.
+For the nth entry of a block, `v<n>` holds its votes, `x<n>` its points beyond one a vote, and
+`r<n>` the weight that ranks it. A question's `ballots` sits on a block that a transaction touched
+anyway, and only its sum means anything. The first question also has `other_ballots`: those that
+leave it blank.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tallystream import limits
 from tallystream.aws import dynamo, keys
 from tallystream.aws.dynamo import TALLY, Action, Item
+from tallystream.limits import BLOCK_ENTRIES
 from tallystream.methods import picks as spelling
 from tallystream.methods.picks import Picks
-from tallystream.methods.tally import Tally
+from tallystream.methods.sums import Count, Sums
 from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime
 
-_BLOCK_ENTRIES = 64
-_ONE_CALL_KEYS = 100
+Block = tuple[int, int]  # a question's place in the poll, and a run of entry ids
+
+FIRST_BLOCK: Block = (0, 0)
 
 
-def blocks_of(picks: Picks) -> set[int]:
-    return {(entry - 1) // _BLOCK_ENTRIES for entry, _ in spelling.read(picks)}
+def blocks_of(picks: Picks) -> set[Block]:
+    """All that counting this ballot can touch. A question's first block is the fallback."""
+    blocks = {FIRST_BLOCK}
+    for question, marks in spelling.answers(picks):
+        blocks.add((question, 0))
+        blocks.update((question, (id - 1) // BLOCK_ENTRIES) for id, _ in spelling.read(marks))
+    return blocks
 
 
 def additions(
     runtime: Runtime,
     box_id: str,
     lane: int,
-    change: Tally,
+    change: Count,
     entry_count: int = limits.ENTRIES_PER_POLL,
 ) -> list[Action]:
-    blocks: dict[int, dict[str, int]] = defaultdict(dict)
-    for entry, votes in change.votes.items():
-        block, slot = divmod(entry - 1, _BLOCK_ENTRIES)
-        for name, amount in ((f"v{slot}", votes), (f"x{slot}", change.points[entry] - votes)):
-            if amount:
-                blocks[block][name] = amount
-    if change.ballots:
-        # A hand edit can name an entry past the catalog's end, in a block that nobody reads.
-        readable = blocks.keys() & _catalog_blocks(entry_count)
-        blocks[min(readable, default=0)]["ballots"] = change.ballots
     pk = keys.counter_shard(box_id, lane % keys.COUNTER_SHARDS)
+    others = change.ballots - change.question(0).ballots
     return [
         dynamo.update(
             runtime,
             TALLY,
-            _key(pk, block),
+            _key(pk, question, block),
             UpdateExpression="ADD " + ", ".join(f"{name} :{name}" for name in amounts),
             ExpressionAttributeValues={f":{k}": dynamo.number(v) for k, v in amounts.items()},
         )
-        for block, amounts in blocks.items()
+        for question, sums in change.questions.items()
+        for block, amounts in _amounts(sums, 0 if question else others, entry_count).items()
     ]
 
 
-def read(runtime: Runtime, poll: Poll) -> Tally:
-    tally = Tally()
-    for item in _items(runtime, poll):
-        first_entry = int(item["sk"]["S"]) * _BLOCK_ENTRIES + 1
+def read(runtime: Runtime, poll: Poll, question: int = 0) -> Sums:
+    return _read(runtime, poll, question).question(question)
+
+
+def ballots(runtime: Runtime, poll: Poll) -> int:
+    """Those that answer any question."""
+    return max(0, _read(runtime, poll, 0).ballots)
+
+
+def _amounts(sums: Sums, others: int, entry_count: int) -> dict[int, dict[str, int]]:
+    blocks: dict[int, dict[str, int]] = defaultdict(dict)
+    for entry, votes in sums.votes.items():
+        block, slot = divmod(entry - 1, BLOCK_ENTRIES)
+        figures = (("v", votes), ("x", sums.points[entry] - votes), ("r", sums.ranked.get(entry)))
+        for letter, amount in figures:
+            if amount:
+                blocks[block][f"{letter}{slot}"] = amount
+    # A hand edit can name an entry past the catalog's end, in a block that nobody reads.
+    readable = min(blocks.keys() & _catalog_blocks(entry_count), default=0)
+    for name, amount in (("ballots", sums.ballots), ("other_ballots", others)):
+        if amount:
+            blocks[readable][name] = amount
+    return blocks
+
+
+def _read(runtime: Runtime, poll: Poll, question: int) -> Count:
+    count = Count()
+    sums = count.question(question)
+    for block, item in _items(runtime, poll, question):
         for name, value in item.items():
-            if name == "ballots":
-                tally.ballots += int(value["N"])
-            elif name[0] in "vx":
-                amount = int(value["N"])
-                votes = amount if name[0] == "v" else 0
-                tally.add_to_entry(first_entry + int(name[1:]), votes, amount)
-    return tally
+            if "N" not in value:
+                continue
+            amount = int(value["N"])
+            if name in ("ballots", "other_ballots"):
+                count.ballots += amount
+                sums.ballots += amount if name == "ballots" else 0
+                continue
+            entry = block * BLOCK_ENTRIES + 1 + int(name[1:])
+            if name[0] == "r":
+                sums.ranked[entry] = sums.ranked.get(entry, 0) + amount
+            else:
+                sums.add_to_entry(entry, amount if name[0] == "v" else 0, amount)
+    return count
 
 
-def _items(runtime: Runtime, poll: Poll) -> Iterable[Item]:
-    shards = keys.counter_shards(poll.box)
-    blocks = _catalog_blocks(poll.entry_count)
-    if len(shards) * len(blocks) <= _ONE_CALL_KEYS:
-        return dynamo.get_many(runtime, TALLY, [_key(pk, n) for pk in shards for n in blocks])
-    # A Query is billed by its total size, and a batch by the item.
-    return (item for pk in shards for item in dynamo.query(runtime, TALLY, pk))
+def _items(runtime: Runtime, poll: Poll, question: int) -> Iterator[tuple[int, Item]]:
+    shards, blocks = keys.counter_shards(poll.box), _catalog_blocks(poll.entry_count)
+    items: Iterable[Item]
+    if len(shards) * len(blocks) <= dynamo.BATCH_GET_KEYS:
+        wanted = [_key(pk, question, block) for pk in shards for block in blocks]
+        items = dynamo.get_many(runtime, TALLY, wanted)
+    else:
+        # A Query is billed by its total size, and a batch by the item.
+        items = (item for pk in shards for item in dynamo.query(runtime, TALLY, pk))
+    for item in items:
+        its_question, _, block = item["sk"]["S"].rpartition(".")
+        if int(its_question or 0) == question:
+            yield int(block), item
 
 
 def _catalog_blocks(entry_count: int) -> range:
-    return range(max(entry_count - 1, 0) // _BLOCK_ENTRIES + 1)
+    return range(max(entry_count - 1, 0) // BLOCK_ENTRIES + 1)
 
 
-def _key(pk: str, block: int) -> Item:
-    return dynamo.key(pk, f"{block:02}")
+def _key(pk: str, question: int, block: int) -> Item:
+    return dynamo.key(pk, f"{question}.{block:02}" if question else f"{block:02}")

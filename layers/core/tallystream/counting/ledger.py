@@ -9,7 +9,7 @@ from tallystream.aws import dynamo, keys
 from tallystream.aws.dynamo import TALLY, VOTING, Action, Item
 from tallystream.counting import counters
 from tallystream.counting.records import KEY_BYTES, BoxName, PageName, Pages
-from tallystream.methods.tally import Tally
+from tallystream.methods.sums import Count
 from tallystream.runtime import Runtime
 
 DAY_SECONDS = 24 * 60 * 60
@@ -63,7 +63,7 @@ def commit(runtime: Runtime, box: BoxName, fresh: Pages, stored: Reading) -> Non
     copies.subtract(Counter([change.old for change in changes]))
     lowest_lane = min(lane for lane, _ in fresh)
     pages = [extension(runtime, box, name, stored.pages[name], fresh[name]) for name in fresh]
-    sums = counters.additions(runtime, box.id, lowest_lane, Tally.of(copies), stored.entry_count)
+    sums = counters.additions(runtime, box.id, lowest_lane, Count.of(copies), stored.entry_count)
     dynamo.transact(runtime, pages + sums)
 
 

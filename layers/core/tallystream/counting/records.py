@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from tallystream.aws import keys
-from tallystream.methods.picks import Picks, UnreadablePicks
+from tallystream.methods.picks import UnreadablePicks
+from tallystream.methods.sums import Vote
 from tallystream.voting import images
 
 Record = Any  # as Lambda delivered it; nothing in it is trusted
@@ -17,8 +18,8 @@ UNREADABLE_BALLOT = "The ballot counts for nothing"
 
 
 class Change(Struct, frozen=True, gc=False):
-    old: Picks
-    new: Picks
+    old: Vote
+    new: Vote
     record: Record
 
 
@@ -55,9 +56,9 @@ def sort(records: Iterable[Record]) -> tuple[dict[BoxName, Pages], list[Poison]]
             poison.append(Poison(record, fault or "The partition key is not a ballot's."))
             continue
         new = images.contribution(new_image)
-        if not new and (fault := _unreadable(new_image)):
+        if not new[0] and (fault := _unreadable(new_image)):
             poison.append(Poison(record, fault))
-        old = images.contribution(old_image) if old_image else Picks("")
+        old = images.contribution(old_image) if old_image else images.NO_VOTE
         if old != new:
             page = pages.setdefault((lane, _second(old_image, new_image)), {})
             page[key] = Change(old, new, record)
@@ -89,7 +90,7 @@ def _unreadable(image: Any) -> str | None:
     if image is None or (isinstance(image, dict) and "voided" in image):
         return None
     try:
-        images.stated_picks(image)
+        images.stated_vote(image)
     except UnreadablePicks as error:
         return f"{UNREADABLE_BALLOT}: {error}."
     return None

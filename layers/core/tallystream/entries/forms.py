@@ -5,13 +5,15 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
 
-from tallystream import limits
+from tallystream import limits, money
 from tallystream.errors import Invalid
-from tallystream.forms import Form, Label, NumberPaging, Title
+from tallystream.forms import Form, Group, Id, Label, NumberPaging, Title
+from tallystream.money import Money
 
 Owner = Annotated[str, Meta(max_length=limits.TITLE_CHARACTERS)]
 Content = Annotated[str, Meta(max_length=limits.CONTENT_CHARACTERS)]
 Photo = Annotated[str, Meta(max_length=limits.PHOTO_ADDRESS_CHARACTERS)]
+QuestionIds = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=limits.QUESTIONS_PER_POLL)]
 
 PHOTO_TYPES = {"image/jpeg": "jpg", "image/png": "png", "image/webp": "webp", "image/gif": "gif"}
 
@@ -26,9 +28,13 @@ class NewEntry(Form, frozen=True):
     photo: Photo | None = None
     category: Label | None = None
     ref: Label | None = None
+    cost: Money | None = None
+    questions: QuestionIds | None = None
+    excluded_group: Group | None = None
 
     def __post_init__(self) -> None:
         _check_photo(self.photo)
+        _check_cost(self.cost)
 
 
 class ImportedEntry(NewEntry, frozen=True):
@@ -47,10 +53,14 @@ class EntryPatch(Form, frozen=True):
     photo: Photo | UnsetType | None = UNSET
     category: Label | UnsetType | None = UNSET
     ref: Label | UnsetType | None = UNSET
+    cost: Money | UnsetType | None = UNSET
+    questions: QuestionIds | UnsetType | None = UNSET
+    excluded_group: Group | UnsetType | None = UNSET
     withdrawn: bool | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         _check_photo(self.photo)
+        _check_cost(self.cost)
 
 
 class PhotoRequest(Form, frozen=True):
@@ -64,6 +74,14 @@ class PhotoRequest(Form, frozen=True):
 
 class EntryPaging(NumberPaging, frozen=True):
     owner: Owner | None = None
+
+
+def _check_cost(cost: Money | UnsetType | None) -> None:
+    try:
+        if isinstance(cost, Money):
+            money.check(cost, "cost")
+    except ValueError as error:
+        raise Invalid("field_invalid", f"{error}.", field="cost") from None
 
 
 def _check_photo(photo: str | UnsetType | None) -> None:

@@ -6,7 +6,9 @@ from msgspec.structs import replace
 from tallystream import limits
 from tallystream.encoding import Record
 from tallystream.entries.forms import EntryPatch, NewEntry
-from tallystream.forms import fields_sent
+from tallystream.forms import copied, fields_sent
+from tallystream.money import Money
+from tallystream.polls.model import EntryTerms
 
 
 class Entry(Record, frozen=True):
@@ -21,6 +23,13 @@ class Entry(Record, frozen=True):
     ref: str | None
     summary: str | None
     withdrawn: bool = False
+    cost: Money | None = None
+    questions: tuple[str, ...] | None = None
+    excluded_group: str | None = None
+
+    @property
+    def terms(self) -> EntryTerms:
+        return EntryTerms(**copied(self, EntryTerms))
 
 
 class FullEntry(Struct, frozen=True):
@@ -30,7 +39,17 @@ class FullEntry(Struct, frozen=True):
 
 def created(id: int, form: NewEntry) -> Entry:
     summary = _summary(form.content)
-    return Entry(id, 1, form.title, form.owner, form.photo, form.category, form.ref, summary)
+    return Entry(
+        id,
+        1,
+        form.title,
+        form.owner,
+        form.photo,
+        form.category,
+        form.ref,
+        summary,
+        **copied(form, EntryTerms),
+    )
 
 
 def patched(entry: Entry, patch: EntryPatch) -> Entry:

@@ -44,7 +44,7 @@ def change_an_entry(
     )
 
 
-@routes.add("POST /api/polls/{poll}/photos", Permission.MANAGE_POLL, status=201)
+@routes.add("POST /api/polls/{poll}/photos", Permission.MODERATE, status=201)
 def start_a_photo_upload(request: Request, form: PhotoRequest) -> PhotoUpload:
     return photos.start_upload(request.runtime, request.poll_id, form.content_type)
 

@@ -11,6 +11,7 @@ from tallystream.entries.forms import EntryBatch, EntryPatch, NewEntry
 from tallystream.entries.model import Entry, FullEntry
 from tallystream.errors import Conflict, Invalid
 from tallystream.forms import fields_sent
+from tallystream.polls import questions
 from tallystream.polls import store as polls
 from tallystream.polls.lifecycle import amended, check_not_final
 from tallystream.polls.locking import Edit, edit_poll, outlast_caches
@@ -59,9 +60,14 @@ def change(
             action = "entry.withdrawn" if after.withdrawn else "entry.restored"
             poll = amended(poll, "entries cannot be withdrawn or restored")
             poll = replace(poll, withdrawn=poll.withdrawn ^ {id})
+        if after.terms != before.terms:
+            poll = questions.with_entry(amended(poll, "entries cannot change"), id, after.terms)
+        questions.check(poll)
         detail = {"entry": id, "entry_version": after.version, "fields": list(fields_sent(patch))}
         if after.title != before.title:
             detail |= {"old_title": before.title, "title": after.title}
+        if after.cost != before.cost:
+            detail |= {"old_cost": before.cost, "cost": after.cost}
         edit.save(poll, action, **detail)
         return FullEntry(after, content)
 
@@ -78,14 +84,16 @@ def _add(edit: Edit, poll: Poll, forms: Sequence[NewEntry]) -> list[Placed]:
         raise Invalid("field_invalid", "entries repeats a ref or an import_key.", field="entries")
     held = store.claimed(edit.runtime, poll, named)
     placed: list[Placed] = []
-    id = poll.entry_count
+    id, after = poll.entry_count, poll
     for form, claim in zip(forms, claims, strict=True):
         if claim in held:
             placed.append(Placed(held[claim], created=False))
             continue
         id += 1
         placed.append(Placed(id, created=True))
-        store.save(edit, poll, model.created(id, form))
+        entry = model.created(id, form)
+        store.save(edit, poll, entry)
+        after = questions.with_entry(after, id, entry.terms)
         if form.content:
             store.save_content(edit, poll, id, form.content)
         if claim:
@@ -96,7 +104,8 @@ def _add(edit: Edit, poll: Poll, forms: Sequence[NewEntry]) -> list[Placed]:
         raise Conflict("poll_closed", "This poll is closed, and takes no new entries.")
     if id > limits.ENTRIES_PER_POLL:
         raise Invalid("limit_reached", f"A poll holds at most {limits.ENTRIES_PER_POLL} entries.")
-    after = replace(poll, entry_count=id, entries_version=poll.entries_version + 1)
+    questions.check(after)
+    after = replace(after, entries_version=poll.entries_version + 1)
     edit.save(after, "entries.added", first=poll.entry_count + 1, last=id)
     return placed
 

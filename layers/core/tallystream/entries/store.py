@@ -41,6 +41,13 @@ def ref_claim(ref: str) -> str:
     return f"ref:{ref}"
 
 
+def id_of_ref(runtime: Runtime, poll: Poll, ref: str) -> int:
+    claim = ref_claim(ref)
+    if id := claimed(runtime, poll, [claim]).get(claim):
+        return id
+    raise NotFound("entry_not_found", f"This poll has no entry with the ref {ref!r}.")
+
+
 def claim_of(form: NewEntry) -> str | None:
     if form.ref:
         return ref_claim(form.ref)

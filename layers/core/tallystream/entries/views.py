@@ -5,6 +5,7 @@ from msgspec import Struct
 from tallystream.entries.model import Entry, FullEntry
 from tallystream.entries.service import Placed
 from tallystream.forms import copied
+from tallystream.money import Money
 
 
 class ListedEntry(Struct):
@@ -17,6 +18,9 @@ class ListedEntry(Struct):
     ref: str | None
     summary: str | None
     withdrawn: bool
+    cost: Money | None
+    questions: tuple[str, ...] | None
+    excluded_group: str | None
 
 
 class EntryView(ListedEntry):

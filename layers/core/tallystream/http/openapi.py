@@ -1,5 +1,6 @@
 """Declared routes, as an OpenAPI 3.1 document."""
 
+import json
 import re
 from collections.abc import Iterable
 from http import HTTPStatus
@@ -22,6 +23,7 @@ _IF_MATCH = {
     "description": "The ETag that you last saw, or * for whatever is there.",
     "schema": {"type": "string"},
 }
+_MONEY = ('"type": "string", "format": "decimal"', '"type": ["number", "string"]')
 _STAFF: list[Json] = [{"organiser": []}]
 _SECURITY: dict[object, list[Json]] = {
     Caller.ANYONE: [],
@@ -35,7 +37,8 @@ class _Schemas(dict[str, Any]):
         (own,), named = msgspec.json.schema_components(
             [type], ref_template="#/components/schemas/{name}"
         )
-        self.update(named)
+        # msgspec describes money as text. It is answered as a number, and taken as either.
+        self.update(json.loads(json.dumps(named).replace(*_MONEY)))
         return dict(own)
 
     def content(self, type: Any, media_type: str = "application/json") -> Json:

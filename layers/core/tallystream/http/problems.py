@@ -1,6 +1,7 @@
 """The one map from errors to statuses, and the document that carries them."""
 
 from http import HTTPStatus
+from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -33,6 +34,11 @@ class Problem(Struct):
     request_id: str
     field: str | UnsetType = UNSET
     version: int | UnsetType = UNSET
+    question: str | UnsetType = UNSET
+    entry: int | UnsetType = UNSET
+    limit: float | UnsetType = UNSET
+    index: int | UnsetType = UNSET
+    challenge: dict[str, Any] | UnsetType = UNSET
 
 
 def problem(

@@ -1,19 +1,25 @@
-"""What a ballot says, in the one spelling that is stored: "3,7" or "3:6,7:4".
+"""What a ballot says, in the one spelling that is stored, so that equal ballots are equal strings.
 
-Ids ascend and ":1" is left out, so equal ballots are equal strings, to Python and to DynamoDB.
+One question's marks are "3,7" or "3:6,7:4": ids ascend, and ":1" is left out. A ranking is in its
+own order, after a letter that says how it counts live: "r7,3" by place, "f7,3" for its first
+preference. A ballot's picks are its questions' marks in order, joined by ";": "3,7;;r7,3".
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NewType
 
 from tallystream import limits
 
+Marks = NewType("Marks", str)
 Picks = NewType("Picks", str)
+Pairs = Sequence[tuple[int, int]]  # each entry with its points
 
+BLANK = Marks("")
 NO_PICKS = Picks("")
+BY_PLACE, BY_FIRST = "r", "f"
 
 _PICK = re.compile(r"([1-9][0-9]{0,8})(?::([2-9]|[1-9][0-9]{1,8}))?")
 
@@ -22,8 +28,8 @@ class UnreadablePicks(ValueError):
     pass
 
 
-def spell(points_by_entry: Mapping[int, int]) -> Picks:
-    return Picks(
+def spell(points_by_entry: Mapping[int, int]) -> Marks:
+    return Marks(
         ",".join(
             str(entry) if points == 1 else f"{entry}:{points}"
             for entry, points in sorted(points_by_entry.items())
@@ -32,24 +38,48 @@ def spell(points_by_entry: Mapping[int, int]) -> Picks:
     )
 
 
+def spell_ranking(ranking: Sequence[int], counted: str) -> Marks:
+    return Marks(counted + ",".join(map(str, ranking))) if ranking else BLANK
+
+
+def joined(marks_by_question: Iterable[Marks]) -> Picks:
+    return Picks(";".join(marks_by_question).rstrip(";"))
+
+
 @lru_cache(maxsize=512)
-def read(text: str) -> tuple[tuple[int, int], ...]:
-    """The (entry, points) pairs in a stored spelling."""
-    if not text:
+def answers(picks: str) -> tuple[tuple[int, Marks], ...]:
+    """The marks that are not blank, each with its question's place in the poll."""
+    parts = picks.split(";", limits.QUESTIONS_PER_POLL)
+    if len(parts) > limits.QUESTIONS_PER_POLL or (picks and not parts[-1]):
+        raise UnreadablePicks("picks has too many questions, or ends in a blank one")
+    if sum(len(read(marks)) for marks in parts) > limits.PICKS_PER_BALLOT:
+        raise UnreadablePicks(f"picks names more than {limits.PICKS_PER_BALLOT} entries")
+    return tuple((question, Marks(marks)) for question, marks in enumerate(parts) if marks)
+
+
+@lru_cache(maxsize=512)
+def read(marks: str) -> Pairs:
+    """A ranking's entries come best first, each with one point."""
+    if not marks:
         return ()
-    parts = text.split(",", limits.PICKS_PER_BALLOT)
+    is_ranking = marks[0] in (BY_PLACE, BY_FIRST)
+    parts = marks[is_ranking:].split(",", limits.PICKS_PER_BALLOT)
     if len(parts) > limits.PICKS_PER_BALLOT:
         raise UnreadablePicks(f"picks names more than {limits.PICKS_PER_BALLOT} entries")
     pairs = tuple(map(_read_pick, parts))
-    if any(left[0] >= right[0] for left, right in pairwise(pairs)):
+    if is_ranking:
+        if ":" in marks or len(set(pairs)) < len(pairs):
+            raise UnreadablePicks("picks ranks an entry twice, or gives it points")
+    elif any(left[0] >= right[0] for left, right in pairwise(pairs)):
         raise UnreadablePicks("picks does not name its entries once each, in ascending order")
     return pairs
 
 
+@lru_cache(maxsize=2 * limits.ENTRIES_PER_POLL)
 def _read_pick(part: str) -> tuple[int, int]:
     match = _PICK.fullmatch(part)
     if not match:
-        raise UnreadablePicks('picks is not spelt like "3,7" or "3:6,7:4"')
+        raise UnreadablePicks('picks is not spelt like "3,7", "3:6,7:4" or "r7,3"')
     entry, points = int(match[1]), int(match[2] or 1)
     if entry > limits.ENTRIES_PER_POLL or points > limits.POINTS_PER_PICK:
         raise UnreadablePicks("picks holds an entry id or points past the limit")

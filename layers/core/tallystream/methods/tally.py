@@ -1,33 +1,17 @@
-"""Sums of ballots, and the ranking that follows from them."""
+"""One question's votes and points, and the ranking that follows from them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from tallystream.methods import picks as spelling
-from tallystream.methods.picks import Picks
-
 
 class Tally(Struct):
-    """A count, or a change to one: any figure may be negative."""
+    """`votes` counts ballots, and `points` are weighted. In a difference they may be negative."""
 
     ballots: int = 0
     votes: dict[int, int] = {}
     points: dict[int, int] = {}
-
-    @classmethod
-    def of(cls, copies_by_picks: Mapping[Picks, int]) -> "Tally":
-        tally = cls()
-        for picks, copies in copies_by_picks.items():
-            tally.add(picks, copies)
-        return tally
-
-    def add(self, picks: Picks, copies: int) -> None:
-        if picks and copies:
-            self.ballots += copies
-            for entry, points in spelling.read(picks):
-                self.add_to_entry(entry, copies, points * copies)
 
     def add_to_entry(self, entry: int, votes: int, points: int) -> None:
         self.votes[entry] = self.votes.get(entry, 0) + votes

@@ -7,16 +7,23 @@ from msgspec import UNSET, Meta, UnsetType
 
 from tallystream import limits
 from tallystream.forms import Form, Id, Title, patch_of
-from tallystream.methods.rules import Rule, Single
+from tallystream.methods.decisions import Decision
+from tallystream.methods.question import Question
+from tallystream.methods.rules import Rule
 from tallystream.polls.model import Access, Settings, Visibility
 
 Moment = Annotated[datetime, Meta(tz=True)]
+Questions = Annotated[
+    tuple[Question, ...], Meta(min_length=1, max_length=limits.QUESTIONS_PER_POLL)
+]
 
 
 class NewPoll(Settings, frozen=True):
     id: Id
     title: Title
-    rule: Rule = Single()
+    rule: Rule | UnsetType = UNSET
+    decision: Decision | UnsetType | None = UNSET
+    questions: Questions | UnsetType = UNSET
     access: Access = "code"
     results: Visibility | UnsetType = UNSET  # sealed in a code poll, and else after_close
     opens_at: Moment | None = None
@@ -27,6 +34,8 @@ class NewPoll(Settings, frozen=True):
 class PollPatch(patch_of(Settings), frozen=True):  # type: ignore[misc,call-arg]
     title: Title | UnsetType = UNSET
     rule: Rule | UnsetType = UNSET
+    decision: Decision | UnsetType | None = UNSET
+    questions: Questions | UnsetType = UNSET
     access: Access | UnsetType = UNSET
     results: Visibility | UnsetType = UNSET
     opens_at: Moment | UnsetType | None = UNSET

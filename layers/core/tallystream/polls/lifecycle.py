@@ -5,9 +5,11 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from tallystream import limits
+from tallystream import languages, limits
 from tallystream.errors import Conflict, Forbidden, Invalid
 from tallystream.forms import copied, fields_sent
+from tallystream.methods.question import SHORT_FORM_ID, Question
+from tallystream.polls import questions
 from tallystream.polls.forms import Clearing, NewPoll, PollPatch
 from tallystream.polls.model import Access, Box, Poll, Schedule, Settings, Tombstone, Visibility
 
@@ -15,7 +17,8 @@ _CACHE_LIFETIME = timedelta(seconds=limits.POLL_CACHE_SECONDS)
 # A closing time of "now", by the sender's clock, arrives a little in the past.
 _SENDER_DELAY = timedelta(minutes=1)
 _VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
-_TERMS = ("rule", "access", "opens_at")
+_ASKING = ("rule", "decision", "questions")
+_TERMS = ("questions", "access", "opens_at")
 _YEARS = range(1971, 3000)
 
 
@@ -38,14 +41,14 @@ def created(
         raise Invalid("closes_in_past", "closes_at is in the past.", field="closes_at")
     _check_order(opens_at, closes_at)
     results = form.results or ("sealed" if form.access == "code" else "after_close")
-    return Poll(
+    poll = Poll(
         id=form.id,
         uid=uid,
         secret=secret,
         key_check=key_check,
         box=Box(form.id, box_id, form.lanes),
         title=form.title,
-        rule=form.rule,
+        questions=questions.from_form(form, (Question(SHORT_FORM_ID),)),
         access=form.access,
         results=results,
         opens_at=opens_at,
@@ -55,17 +58,24 @@ def created(
         revision=after.revision if after else 0,
         **copied(form, Settings),
     )
+    _check_settings(poll)
+    return poll
 
 
 def patched(poll: Poll, patch: PollPatch, now: datetime) -> Poll:
-    changes = {
-        name: value for name, value in fields_sent(patch).items() if value != getattr(poll, name)
-    }
-    if "results" in changes and poll.results == "sealed" and poll.began and not poll.certified_at:
+    sent = fields_sent(patch)
+    asking = [name for name in _ASKING if name in sent]
+    wanted = {name: value for name, value in sent.items() if name not in asking}
+    wanted["questions"] = questions.from_form(patch, poll.questions)
+    changes = {name: value for name, value in wanted.items() if value != getattr(poll, name)}
+    if "certify" in changes:
+        check_not_final(poll, "certify cannot change")
+    if "results" in changes and poll.is_sealed and poll.began:
         message = "The results are sealed, and voting has begun: they stay sealed until final."
         raise Conflict("poll_has_ballots", message, field="results")
     for name in _TERMS:
         if name in changes and (poll.began or poll.state(now + _CACHE_LIFETIME) != "scheduled"):
+            name = asking[0] if name == "questions" else name
             raise Conflict(
                 "terms_fixed", f"{name} cannot change once voting has opened.", field=name
             )
@@ -76,6 +86,9 @@ def patched(poll: Poll, patch: PollPatch, now: datetime) -> Poll:
     after = replace(poll, version=poll.version + 1, **changes)
     if changes.keys() & {"opens_at", "closes_at"}:
         _check_order(after.opens_at, after.closes_at)
+    _check_settings(after)
+    if "questions" in changes:
+        questions.check(after)
     return replace(after, planned=_replanned(poll, after, now))
 
 
@@ -109,6 +122,9 @@ def cleared(poll: Poll, form: Clearing, box_id: str, now: datetime) -> Poll:
         planned=Schedule(planned.results, opens_at, closes_at),
         began=False,
         closed_by_hand=False,
+        networks={},
+        networks_swept=True,
+        certify_requested_at=None,
         certified_at=None,
         announced="scheduled",
         announcing_until=None,
@@ -128,7 +144,7 @@ def check_not_final(poll: Poll, what: str) -> None:
 
 
 def check_unsealed(poll: Poll) -> None:
-    if poll.results == "sealed" and not poll.certified_at:
+    if poll.is_sealed:
         message = "The results are sealed: they are hidden from everyone until the poll is final."
         raise Forbidden("results_sealed", message)
 
@@ -142,10 +158,24 @@ def check_open(poll: Poll, now: datetime) -> None:
         raise Conflict("poll_closed", "This poll is closed.")
 
 
+def check_closed(poll: Poll, now: datetime) -> None:
+    if poll.state(now) in ("scheduled", "open"):
+        raise Conflict("poll_not_closed", "This poll has not closed yet.")
+
+
 def require_access(poll: Poll, access: Access, what: str) -> None:
     if poll.access != access:
         message = f"Only a poll with access {access!r} has {what}; this one's is {poll.access!r}."
         raise Conflict("wrong_access", message)
+
+
+def _check_settings(poll: Poll) -> None:
+    if poll.language not in languages.available():
+        message = f"language must be one of: {', '.join(languages.available())}."
+        raise Invalid("field_invalid", message, field="language")
+    if poll.challenge and poll.access != "open":
+        message = "challenge is for a poll with access 'open'."
+        raise Invalid("field_invalid", message, field="challenge")
 
 
 def _replanned(before: Poll, after: Poll, now: datetime) -> Schedule:

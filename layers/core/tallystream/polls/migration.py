@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from tallystream.methods.question import SHORT_FORM_ID
+
 
 def from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
     if stored["type"] == "tombstone":
@@ -13,5 +15,6 @@ def from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
         "closes_at": planned_closes_at if stored["closed_by_hand"] else stored["closes_at"],
     }
     stored["announced"] = "final" if stored["announced"] else "scheduled"
+    stored["questions"] = [{"id": SHORT_FORM_ID, "rule": stored.pop("rule")}]
     stored["key_check"] = None
     return stored

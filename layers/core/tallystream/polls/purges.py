@@ -35,9 +35,10 @@ def pending(runtime: Runtime) -> list[Purge]:
 def remove(runtime: Runtime, purge: Purge, heartbeat: Callable[[], None], until: datetime) -> bool:
     """False if time ran out. It needs no note of progress: a second run finds only what is left."""
     files.delete_under(runtime, files.runs(purge.box.id))
+    files.delete_under(runtime, files.receipts(purge.box.id))
     if purge.poll_uid:
-        files.delete_under(runtime, files.photos(purge.poll_uid))
-        files.delete_under(runtime, files.archives(purge.poll_uid))
+        for folder in (files.uploads, files.pending, files.photos, files.archives):
+            files.delete_under(runtime, folder(purge.poll_uid))
     for table, pk in _partitions(purge):
         heartbeat()
         found = dynamo.query(runtime, table, pk, ProjectionExpression="pk, sk")
@@ -56,7 +57,7 @@ def _partitions(purge: Purge) -> Iterator[tuple[str, str]]:
         yield VOTING, keys.lane(box, lane)
     yield VOTING, keys.final_result(box.id)
     if purge.poll_uid:
-        for partition in (keys.entries, keys.contents, keys.claims, keys.history):
+        for partition in (keys.entries, keys.contents, keys.claims, keys.submissions, keys.history):
             yield VOTING, partition(purge.poll_uid)
         for lane in range(box.lanes):
             yield VOTING, keys.revocations(purge.poll_uid, lane)

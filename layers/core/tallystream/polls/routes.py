@@ -45,6 +45,12 @@ def close_a_poll(request: Request) -> PollView:
     return poll_view(poll, request.runtime.now())
 
 
+@routes.add("POST /api/polls/{poll}/certify", Permission.MANAGE_POLL)
+def certify_a_poll(request: Request) -> PollView:
+    poll = service.certify(request.runtime, request.by, request.poll_id)
+    return poll_view(poll, request.runtime.now())
+
+
 @routes.add("POST /api/polls/{poll}/clear", Permission.MANAGE_POLL)
 def clear_a_rehearsal(request: Request, form: Clearing, expected: Expected) -> PollView:
     poll = service.clear(request.runtime, request.by, request.poll_id, form, expected)

@@ -1,5 +1,7 @@
 """A poll's life in an organiser's hands: create, change, close, clear, delete."""
 
+from msgspec.structs import replace
+
 from tallystream import versions
 from tallystream.errors import Conflict
 from tallystream.forms import fields_sent
@@ -56,11 +58,12 @@ def change(runtime: Runtime, by: str, poll_id: str, patch: PollPatch, expected: 
         after = lifecycle.patched(poll, patch, runtime.now())
         if poll.results_public and not after.results_public:
             _await_announcement(runtime, poll)
-        edit.save(after, "poll.changed", **{name: getattr(after, name) for name in sent})
+        detail = {name: getattr(after, name, value) for name, value in sent.items()}
+        edit.save(after, "poll.changed", **detail)
         return poll, after
 
     before, after = edit_poll(runtime, poll_id, by, plan)
-    if (before.results_public and not after.results_public) or before.access != after.access:
+    if _takes_away(before, after):
         outlast_caches(runtime)
     return after
 
@@ -82,6 +85,20 @@ def close(runtime: Runtime, by: str, poll_id: str) -> Poll:
     while poll.closes_at and (left := (poll.closes_at - runtime.now()).total_seconds()) > 0:
         runtime.clock.sleep(max(left, 0.001))
     return poll
+
+
+def certify(runtime: Runtime, by: str, poll_id: str) -> Poll:
+    """Lets the steward turn a poll with certify "manual" final."""
+
+    def plan(edit: Edit, poll: Poll) -> Poll:
+        lifecycle.check_closed(poll, runtime.now())
+        if not poll.awaits_certify:
+            return poll
+        after = replace(poll, certify_requested_at=runtime.now(), version=poll.version + 1)
+        edit.save(after, "certify.requested")
+        return after
+
+    return edit_poll(runtime, poll_id, by, plan)
 
 
 def clear(runtime: Runtime, by: str, poll_id: str, form: Clearing, expected: Expected) -> Poll:
@@ -112,6 +129,19 @@ def delete(runtime: Runtime, by: str, poll_id: str, expected: Expected) -> None:
 
     edit_poll(runtime, poll_id, by, plan)
     outlast_caches(runtime)
+
+
+def _takes_away(before: Poll, after: Poll) -> bool:
+    def allowed(poll: Poll) -> set[str]:
+        granted = {
+            "results": poll.results_public,
+            "archive": poll.archive_public,
+            "no challenge": not poll.challenge,
+            poll.access: True,
+        }
+        return {what for what in granted if granted[what]}
+
+    return bool(allowed(before) - allowed(after))
 
 
 def _await_announcement(runtime: Runtime, poll: Poll) -> None:

@@ -9,10 +9,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tallystream import limits
 from tallystream.aws import clients, dynamo, keys, listings
 from tallystream.aws.calls import ConditionFailed
 from tallystream.aws.dynamo import VOTING, Item, Transaction
-from tallystream.errors import Conflict, NotFound
+from tallystream.encoding import to_json
+from tallystream.errors import Conflict, Invalid, NotFound
 from tallystream.forms import ID_PATTERN
 from tallystream.polls import migration
 from tallystream.polls.model import Box, Poll, Tombstone
@@ -81,6 +83,7 @@ def save(transaction: Transaction, poll: Poll | Tombstone, seen: Poll | Tombston
     item = keys.poll(poll.id) | dynamo.document(poll)
     item |= {"revision": dynamo.number(poll.revision), "format": dynamo.number(_FORMAT)}
     if isinstance(poll, Poll):
+        _check_fits(poll)
         item |= {"box": {"S": poll.box.id}, "entry_count": dynamo.number(poll.entry_count)}
         item |= listings.attributes(_LISTING, poll.id)
         if poll.began:
@@ -109,6 +112,13 @@ def mark_begun(runtime: Runtime, poll: Poll) -> bool:
     except ConditionFailed:
         return False
     return True
+
+
+def _check_fits(poll: Poll) -> None:
+    terms = to_json((poll.questions, poll.entry_terms, poll.code_runs)).encode()
+    if len(terms) > (most := limits.POLL_TERMS_BYTES):
+        message = f"A poll's questions, costs, groups and weights take at most {most} bytes."
+        raise Invalid("limit_reached", f"{message} Use shorter ids and group names.")
 
 
 def _decode(item: Item) -> Poll | Tombstone:

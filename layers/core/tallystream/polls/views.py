@@ -5,6 +5,9 @@ from datetime import datetime
 from msgspec import Struct
 
 from tallystream.forms import copied
+from tallystream.methods import lot
+from tallystream.methods.decisions import Decision
+from tallystream.methods.question import Question
 from tallystream.methods.rules import Rule
 from tallystream.polls.history import Line
 from tallystream.polls.model import Access, Poll, Schedule, Settings, State, Visibility
@@ -14,6 +17,8 @@ class PollView(Settings, frozen=True):
     id: str
     title: str
     rule: Rule
+    decision: Decision | None
+    questions: tuple[Question, ...]
     access: Access
     results: Visibility
     results_public: bool
@@ -26,6 +31,8 @@ class PollView(Settings, frozen=True):
     entries_version: int
     codes_issued: int
     planned: Schedule
+    certify_requested: bool
+    lot_sha256: str
     round: str
     voting_began: bool
     amendments: int
@@ -47,7 +54,9 @@ def poll_view(poll: Poll, now: datetime) -> PollView:
     return PollView(
         id=poll.id,
         title=poll.title,
-        rule=poll.rule,
+        rule=poll.questions[0].rule,
+        decision=poll.questions[0].decision,
+        questions=poll.questions,
         access=poll.access,
         results=poll.results,
         results_public=poll.results_public,
@@ -60,6 +69,8 @@ def poll_view(poll: Poll, now: datetime) -> PollView:
         entries_version=poll.entries_version,
         codes_issued=poll.codes_issued,
         planned=poll.planned,
+        certify_requested=poll.certify_requested_at is not None,
+        lot_sha256=lot.commitment(poll.lot_seed),
         round=poll.box.id,
         voting_began=poll.began,
         amendments=poll.amendments,

@@ -13,8 +13,9 @@ from msgspec import Struct
 from tallystream.entries.model import Entry
 from tallystream.errors import Invalid
 from tallystream.methods import picks as spelling
-from tallystream.methods.picks import Picks
+from tallystream.methods.picks import Marks, Picks
 from tallystream.methods.rules import Rule
+from tallystream.methods.sums import Sums
 from tallystream.methods.tally import Results, Tally, ranked
 from tallystream.polls.model import Poll
 
@@ -56,19 +57,24 @@ def write(
     """Writes the archive, and returns the count of exactly the ballots in it."""
     encode = msgspec.json.Encoder().encode
     listed = [ArchivedEntry(e.id, e.title, e.ref, e.id in poll.withdrawn) for e in entries]
-    file.write(encode(Header(1, poll.id, poll.title, poll.rule, poll.closes_at, listed)) + b"\n")
-    tally = Tally()
+    file.write(
+        encode(Header(1, poll.id, poll.title, poll.questions[0].rule, poll.closes_at, listed))
+        + b"\n"
+    )
+    tally = Sums()
     for picks, copies in ballots:
-        tally.add(picks, copies)
+        tally.add(Marks(picks), copies, copies)
         file.write(encode(Ballots(picks, copies)) + b"\n")
-    file.write(encode(Footer(ranked(tally, poll.standing_entries, final=True))) + b"\n")
-    return tally
+    file.write(
+        encode(Footer(ranked(tally, poll.standing_entries(poll.questions[0]), final=True))) + b"\n"
+    )
+    return poll.tally(0, tally)
 
 
 def verify(lines: Iterable[bytes]) -> Verification:
     """Counts an archive's ballots again, for comparison with the result that it states."""
     decode = msgspec.json.Decoder(Header | Ballots | Footer).decode
-    header, footer, tally = None, None, Tally()
+    header, footer, tally = None, None, Sums()
     for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
@@ -77,7 +83,7 @@ def verify(lines: Iterable[bytes]) -> Verification:
                 case Header() as part if not header:
                     header = part
                 case Ballots(picks, copies) if header and not footer and copies > 0:
-                    tally.add(Picks(picks), copies)
+                    tally.add(Marks(picks), copies, copies)
                 case Footer() as part if header and not footer:
                     footer = part
                 case _:

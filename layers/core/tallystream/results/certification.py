@@ -31,8 +31,8 @@ from tallystream.results import archive
 from tallystream.results import store as finals
 from tallystream.results.store import Archive, Final
 from tallystream.runtime import Runtime
-from tallystream.voting import store as ballots
-from tallystream.voting.store import Position
+from tallystream.voting import walking
+from tallystream.voting.walking import Position
 
 RUN_BYTES = 8_000_000
 _BYTES_PER_DISTINCT_BALLOT = 100  # what Python spends on one, beside its text
@@ -57,12 +57,12 @@ def certify(runtime: Runtime, poll: Poll, lease: Lease) -> bool:
         # If the upload was slow, the purge has been and gone.
         files.delete_under(runtime, files.archives(poll.uid))
         return False
-    final = Final(tally, counters.read(runtime, poll).minus(tally), stored)
+    final = Final(tally, poll.tally(0, counters.read(runtime, poll)).minus(tally), stored)
 
     def plan(edit: Edit, current: Poll) -> bool:
         # The archive holds the titles too.
         renamed = current.entries_version != poll.entries_version
-        if current.certified_at or renamed or _basis(current) != _basis(poll):
+        if not current.is_certifiable or renamed or _basis(current) != _basis(poll):
             return False
         # The commit would fail on a lost lease too, but could not say that this was why.
         lease.note(msgspec.json.encode(progress).decode())
@@ -88,7 +88,8 @@ def _walk(runtime: Runtime, poll: Poll, lease: Lease) -> _Progress:
         return progress
     copies: Counter[Picks] = Counter()
     run_bytes, noted_at = 0, runtime.clock.seconds()
-    for picks, position in ballots.contributions(runtime, poll.box, progress.position):
+    for page, position in walking.counted(runtime, poll.box, progress.position):
+        picks = [ballot.picks for ballot in page]
         run_bytes += sum(len(p) + _BYTES_PER_DISTINCT_BALLOT for p in set(picks) - copies.keys())
         copies.update(picks)
         lease.heartbeat()

@@ -5,13 +5,14 @@ from collections import Counter
 from msgspec import Struct
 
 from tallystream.counting import counters
-from tallystream.methods.picks import Picks
+from tallystream.methods.sums import Count, Vote
 from tallystream.methods.tally import Tally
 from tallystream.polls import store as polls
 from tallystream.polls.keyring import keys_of
 from tallystream.polls.lifecycle import check_unsealed
+from tallystream.polls.questions import place_of
 from tallystream.runtime import Runtime
-from tallystream.voting import store as ballots
+from tallystream.voting import walking
 from tallystream.voting.cursors import Cursors
 
 # A page ends by its work and not by the clock, so the same ballots always make the same pages.
@@ -27,19 +28,27 @@ class RecountPage(Struct, frozen=True):
     next: str | None
 
 
-def page(runtime: Runtime, poll_id: str, cursor: str | None) -> RecountPage:
+def page(
+    runtime: Runtime, poll_id: str, question_id: str | None, cursor: str | None
+) -> RecountPage:
     poll = polls.require(runtime, poll_id)
     check_unsealed(poll)
-    cursors = Cursors(keys_of(runtime, poll), "recount")
-    copies: Counter[Picks] = Counter()
-    beyond: Counter[Picks] = Counter()
+    cursors, place = Cursors(keys_of(runtime, poll), "recount"), place_of(poll, question_id)
+
+    def tally(copies: Counter[Vote]) -> Tally:
+        return poll.tally(place, Count.of(copies).question(place))
+
+    copies: Counter[Vote] = Counter()
+    beyond: Counter[Vote] = Counter()
     characters, end = 0, None
-    for picks, rest in ballots.contributions(runtime, poll.box, cursors.position(cursor)):
-        (beyond if end else copies).update(picks)
-        characters += sum(map(len, picks))
+    for found, rest in walking.counted(runtime, poll.box, cursors.position(cursor)):
+        (beyond if end else copies).update((ballot.picks, ballot.weight) for ballot in found)
+        characters += sum(len(ballot.picks) for ballot in found)
         if beyond.total() >= _FEWEST_BALLOTS:
-            return RecountPage(Tally.of(copies), None, cursors.at(end))
+            return RecountPage(tally(copies), None, cursors.at(end))
         is_full = copies.total() >= _PAGE_BALLOTS or characters >= _PAGE_CHARACTERS
         if not end and is_full and copies.total() >= _FEWEST_BALLOTS:
             end = rest
-    return RecountPage(Tally.of(copies + beyond), counters.read(runtime, poll), None)
+    return RecountPage(
+        tally(copies + beyond), poll.tally(place, counters.read(runtime, poll, place)), None
+    )

@@ -5,19 +5,19 @@ from msgspec import Meta, Struct
 
 from tallystream import limits
 from tallystream.errors import Conflict
-from tallystream.forms import NumberPaging, Paging, Query
+from tallystream.forms import Id, NumberPaging, Paging, Query
 from tallystream.http.requests import Request
 from tallystream.http.responses import HttpResponse, respond
 from tallystream.http.routes import Caller, Routes
 from tallystream.limits import RESULTS_CACHE_SECONDS
-from tallystream.methods.tally import Results
 from tallystream.permissions import Permission
 from tallystream.polls.views import PollView, poll_view
 from tallystream.results import downloads, exports, recount
 from tallystream.results.downloads import ArchiveLink
 from tallystream.results.recount import RecountPage
-from tallystream.results.service import Viewing
+from tallystream.results.service import ResultsView, Viewing
 from tallystream.results.turnout import Sample
+from tallystream.voting.forms import InQuestion
 
 crowd_routes, audit_routes = Routes(), Routes()
 
@@ -30,6 +30,10 @@ class ExportQuery(Query, frozen=True):
 
 class ArchiveQuery(Query, frozen=True):
     sha256: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")] | None = None
+
+
+class RecountQuery(Paging, frozen=True):
+    question: Id | None = None
 
 
 class TurnoutQuery(NumberPaging, frozen=True):
@@ -46,9 +50,9 @@ class TurnoutView(Struct):
 @crowd_routes.add(
     "GET /api/polls/{poll}/results", Caller.VIEWER, cache_seconds=RESULTS_CACHE_SECONDS
 )
-def read_results(request: Request) -> Results:
+def read_results(request: Request, query: InQuestion) -> ResultsView:
     viewer = None if request.is_anonymous else lambda: request.principal
-    return request.runtime.kept(Viewing).results(request.poll_id, viewer)
+    return request.runtime.kept(Viewing).results(request.poll_id, query.question, viewer)
 
 
 @crowd_routes.add(
@@ -63,8 +67,8 @@ def read_turnout(request: Request, query: TurnoutQuery) -> TurnoutView:
 
 
 @audit_routes.add("GET /api/polls/{poll}/recount", Permission.AUDIT)
-def recount_ballots(request: Request, query: Paging) -> RecountPage:
-    return recount.page(request.runtime, request.poll_id, query.cursor)
+def recount_ballots(request: Request, query: RecountQuery) -> RecountPage:
+    return recount.page(request.runtime, request.poll_id, query.question, query.cursor)
 
 
 @audit_routes.add("GET /api/polls/{poll}/archive", Permission.AUDIT)

@@ -39,7 +39,7 @@ def announce_result(
     """False if the poll was cleared first. It stays on the agenda until this is done."""
     files.delete_under(runtime, files.runs(poll.box.id))
     final = finals.read(runtime, poll.box)
-    results = ranked(final.tally, poll.standing_entries, final=True)
+    results = ranked(final.tally, poll.standing_entries(poll.questions[0]), final=True)
     on_certified(poll, not final.drift)
 
     def claim(edit: Edit, current: Poll) -> Poll | None:

@@ -18,6 +18,7 @@ from tallystream.results.certification import certify
 from tallystream.runtime import Runtime
 from tallystream.steward import announcing
 from tallystream.steward.drain import Drain
+from tallystream.steward.sweeping import sweep
 
 _OVERDUE_AFTER = timedelta(minutes=30)
 
@@ -48,11 +49,18 @@ class Steward:
             with self._job():
                 due.append(polls.require(runtime, poll_id))
         running = [poll for poll in due if not poll.certified_at]
-        self._drain.watch([_close(poll) for poll in running if poll.state(now) == "closed"])
+        closed = [poll for poll in running if poll.state(now) == "closed"]
+        unswept = [poll for poll in running if not poll.networks_swept]
+        self._drain.watch([*map(_close, closed), *map(_networks, unswept)])
         self._sample_turnout(running, now)
         for poll in due:
             with self._job():
                 announcing.announce_progress(runtime, poll, poll.state(now))
+        for poll in unswept:
+            with self._job():
+                if poll in closed:  # its final result waits for this
+                    self._drain.wait_out(_networks(poll))
+                sweep(runtime, poll, drained=not self._drain.seconds_left(_networks(poll)))
         for poll in due:
             with self._job():
                 self._finish(poll, now)
@@ -86,20 +94,24 @@ class Steward:
         for poll in running:
             if (poll.box.id, minute) not in self._sampled:
                 with self._job():
-                    ballots = max(0, counters.read(self._runtime, poll).ballots)
+                    ballots = counters.ballots(self._runtime, poll)
                     turnout.record(self._runtime, poll.box, minute, ballots)
                     self._sampled.add((poll.box.id, minute))
 
     def _finish(self, poll: Poll, now: datetime) -> None:
         runtime = self._runtime
-        if not poll.certified_at and poll.closes_at and now >= poll.closes_at + self._settle:
+        if poll.is_certifiable and poll.closes_at and now >= poll.closes_at + self._settle:
             self._drain.wait_out(_close(poll))
             lease = Lease(runtime, poll.box.id)
             if not lease.acquire():
                 return
             with lease.released_on_error():
                 current = polls.read(runtime, poll.id)
-                if not isinstance(current, Poll) or _close(current) != _close(poll):
+                if not (
+                    isinstance(current, Poll)
+                    and current.is_certifiable
+                    and _close(current) == _close(poll)
+                ):
                     lease.end()
                     return
                 if not certify(runtime, current, lease):
@@ -122,8 +134,13 @@ class Steward:
 
 
 def _close(poll: Poll) -> object:
-    return poll.box.id, poll.closes_at, poll.certified_at
+    return poll.box.id, poll.closes_at
+
+
+def _networks(poll: Poll) -> object:
+    return poll.box.id, frozenset(poll.networks.items())
 
 
 def _overdue(poll: Poll, now: datetime) -> bool:
-    return bool(poll.closes_at and now > poll.closes_at + _OVERDUE_AFTER)
+    due_since = poll.certify_requested_at or poll.closes_at
+    return bool(due_since and not poll.awaits_certify and now > due_since + _OVERDUE_AFTER)

@@ -1,19 +1,20 @@
 """Handing out what lets people vote: codes, and an app's key."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tallystream import limits
 from tallystream.access import codes, tokens
-from tallystream.access import store as standing
-from tallystream.errors import Invalid
+from tallystream.access import store as standings
+from tallystream.access.store import AS_ISSUED, Standing
+from tallystream.errors import Conflict, Invalid, NotFound
 from tallystream.polls.keyring import PollKeys, keys_of
-from tallystream.polls.lifecycle import require_access
+from tallystream.polls.lifecycle import amended, require_access
 from tallystream.polls.locking import Edit, edit_poll
-from tallystream.polls.model import Poll
+from tallystream.polls.model import CodeRun, Poll
 from tallystream.runtime import Runtime
+from tallystream.voters.forms import CodeOrder
+from tallystream.voting import store as ballots
 
 
 class Codes(Struct, frozen=True):
@@ -22,28 +23,53 @@ class Codes(Struct, frozen=True):
     revoked: list[int]  # the serial numbers of those that are
 
 
-def issue(runtime: Runtime, by: str, poll_id: str, count: int) -> Codes:
-    def plan(edit: Edit, poll: Poll) -> Poll:
-        require_access(poll, "code", "codes")
-        after = replace(poll, codes_issued=poll.codes_issued + count)
-        if after.codes_issued > limits.CODES_PER_POLL:
-            message = f"count would take this poll past {limits.CODES_PER_POLL} codes."
-            raise Invalid("limit_reached", message, field="count")
-        edit.save(after, "codes.issued", first=poll.codes_issued + 1, count=count)
-        return after
+class Replacement(Struct, frozen=True):
+    serial: int
+    code: str
 
-    poll = edit_poll(runtime, poll_id, by, plan)
-    return _codes(keys_of(runtime, poll), poll.codes_issued - count + 1, count, revoked=())
+
+def issue(runtime: Runtime, by: str, poll_id: str, order: CodeOrder) -> Codes:
+    def plan(edit: Edit, poll: Poll) -> tuple[Poll, range]:
+        require_access(poll, "code", "codes")
+        first, after = poll.codes_issued + 1, _with_codes(poll, order)
+        stated = {"group": order.group, "reference": order.reference}
+        detail = {name: value for name, value in stated.items() if value is not None}
+        weight = {"weight": order.weight} if order.weight > 1 else {}
+        edit.save(after, "codes.issued", first=first, count=order.count, **detail, **weight)
+        return after, issued_serials(after, first, order.count)
+
+    poll, serials = edit_poll(runtime, poll_id, by, plan)
+    return _codes(keys_of(runtime, poll), serials, {})
 
 
 def issued(runtime: Runtime, by: str, poll_id: str, first: int, count: int) -> Codes:
-    def plan(edit: Edit, poll: Poll) -> Poll:
-        require_access(poll, "code", "codes")
-        edit.save(poll, "codes.fetched", first=first, count=len(_serials(poll, first, count)))
-        return poll
+    def plan(edit: Edit, poll: Poll) -> tuple[Poll, range]:
+        serials = issued_serials(poll, first, count)
+        edit.save(poll, "codes.fetched", first=first, count=len(serials))
+        return poll, serials
 
-    poll = edit_poll(runtime, poll_id, by, plan)
-    return _codes(keys_of(runtime, poll), first, count, standing.revoked_serials(runtime, poll))
+    poll, serials = edit_poll(runtime, poll_id, by, plan)
+    return _codes(keys_of(runtime, poll), serials, standings.changed(runtime, poll, serials))
+
+
+def replace_code(runtime: Runtime, by: str, poll_id: str, serial: int) -> Replacement:
+    """A new code for the same voter. The old one and its tokens stop working; the ballot stays."""
+
+    def plan(edit: Edit, poll: Poll) -> Replacement:
+        require_serial(poll, serial)
+        after = amended(poll, "codes cannot be replaced")
+        standing = standings.read(runtime, poll, serial)
+        if standing.revoked:
+            raise Conflict("code_revoked", f"Code {serial} has been revoked. Issue a new one.")
+        if standing.generation == (most := limits.REPLACEMENTS_PER_CODE):
+            raise Conflict("limit_reached", f"A code can be replaced at most {most} times.")
+        keys, generation = keys_of(runtime, poll), standing.generation + 1
+        standings.replace(edit, poll, serial, generation)
+        ballots.refuse_older_codes(edit, poll.box, keys.voter_key(serial), generation)
+        edit.save(after, "code.replaced", serial=serial)
+        return Replacement(serial, codes.code_for(keys, serial, generation))
+
+    return edit_poll(runtime, poll_id, by, plan)
 
 
 def app_key(runtime: Runtime, by: str, poll_id: str) -> str:
@@ -55,11 +81,32 @@ def app_key(runtime: Runtime, by: str, poll_id: str) -> str:
     return edit_poll(runtime, poll_id, by, plan)
 
 
-def _serials(poll: Poll, first: int, count: int) -> range:
+def issued_serials(poll: Poll, first: int, count: int) -> range:
+    require_access(poll, "code", "codes")
     return range(first, min(first + count, poll.codes_issued + 1))
 
 
-def _codes(keys: PollKeys, first: int, count: int, revoked: Iterable[int]) -> Codes:
-    serials = _serials(keys.poll, first, count)
-    among_them = sorted(serial for serial in revoked if serial in serials)
-    return Codes(first, [codes.code_for(keys, serial) for serial in serials], among_them)
+def require_serial(poll: Poll, serial: int) -> None:
+    if not issued_serials(poll, serial, 1):
+        raise NotFound("not_found", f"This poll has no code with the serial {serial}.")
+
+
+def _with_codes(poll: Poll, order: CodeOrder) -> Poll:
+    runs, last = poll.code_runs, poll.code_run(poll.codes_issued)
+    if (last.group, last.weight) != (order.group, order.weight):
+        runs = (*runs, CodeRun(poll.codes_issued + 1, order.group, order.weight))
+    after = replace(poll, codes_issued=poll.codes_issued + order.count, code_runs=runs)
+    for field, amount, most, what in (
+        ("count", after.codes_issued, limits.CODES_PER_POLL, "codes"),
+        ("weight", after.total_weight, limits.WEIGHT_PER_POLL, "in weights"),
+        ("group", len(runs), limits.CODE_RUNS_PER_POLL, "runs of one group and weight"),
+    ):
+        if amount > most:
+            message = f"{field} would take this poll past {most} {what}."
+            raise Invalid("limit_reached", message, field=field)
+    return after
+
+
+def _codes(keys: PollKeys, serials: range, changed: dict[int, Standing]) -> Codes:
+    current = [codes.code_for(keys, n, changed.get(n, AS_ISSUED).generation) for n in serials]
+    return Codes(serials.start, current, sorted(n for n in changed if changed[n].revoked))

@@ -6,15 +6,21 @@ from msgspec import Meta
 
 from tallystream import limits
 from tallystream.errors import Invalid
-from tallystream.forms import Form, Label, Query
+from tallystream.forms import NOT_BLANK, Form, Group, Label, Query
+from tallystream.voting.forms import BallotForm
 
 VoterKey = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}$(?!\n)")]
+Network = Annotated[str, Meta(pattern=r"^[0-9a-f]{16}$(?!\n)")]
 Serial = Annotated[int, Meta(ge=1, le=limits.CODES_PER_POLL)]
+Sheet = Annotated[str, Meta(max_length=limits.LABEL_CHARACTERS, pattern=NOT_BLANK)]
 CodeCount = Annotated[int, Meta(ge=1, le=limits.CODES_PER_REQUEST)]
 
 
 class CodeOrder(Form, frozen=True):
     count: CodeCount
+    group: Group | None = None
+    weight: Annotated[int, Meta(ge=1, le=limits.WEIGHT_PER_CODE)] = 1
+    reference: Label | None = None  # goes into the history, to find this order after a lost reply
 
 
 class CodeRange(Query, frozen=True):
@@ -22,12 +28,40 @@ class CodeRange(Query, frozen=True):
     count: CodeCount = limits.CODES_PER_REQUEST
 
 
+class SerialRange(Query, frozen=True):
+    first: Serial = 1
+    count: Annotated[int, Meta(ge=1, le=limits.SERIALS_PER_REQUEST)] = 1_000
+
+
 class Voids(Form, frozen=True):
     codes: list[Label] = []
+    serials: list[Serial] = []
     users: list[Annotated[str, Meta(min_length=1)]] = []
+    sheets: list[Sheet] = []
     voters: list[VoterKey] = []
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self.codes + self.users + self.voters) <= limits.VOIDS_PER_REQUEST:
-            message = f"Send 1 to {limits.VOIDS_PER_REQUEST} codes, users or voters."
+        named = len([*self.codes, *self.serials, *self.users, *self.sheets, *self.voters])
+        if not 1 <= named <= limits.VOIDS_PER_REQUEST:
+            message = (
+                f"Send 1 to {limits.VOIDS_PER_REQUEST} codes, serials, users, sheets or voters."
+            )
             raise Invalid("field_invalid", message)
+
+
+class PaperBallot(Form, frozen=True):
+    """It belongs to a code's serial, or is an anonymous sheet with a label of its own."""
+
+    ballot: BallotForm
+    serial: Serial | None = None
+    sheet: Sheet | None = None
+    group: Group | None = None
+
+    def __post_init__(self) -> None:
+        if (self.serial is None) == (self.sheet is None) or (self.serial and self.group):
+            raise ValueError("Send either a serial, or a sheet and optionally its group")
+
+
+class PaperBatch(Form, frozen=True):
+    ballots: Annotated[list[PaperBallot], Meta(min_length=1, max_length=limits.PAPER_PER_REQUEST)]
+    dry_run: bool = False

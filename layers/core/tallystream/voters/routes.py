@@ -6,10 +6,19 @@ from tallystream.forms import Paging
 from tallystream.http.requests import Request
 from tallystream.http.routes import Routes
 from tallystream.permissions import Permission
-from tallystream.voters import codes, listing, voids
-from tallystream.voters.codes import Codes
-from tallystream.voters.forms import CodeOrder, CodeRange, Voids
-from tallystream.voters.listing import VoterPage
+from tallystream.voters import codes, listing, networks, paper, voids
+from tallystream.voters.codes import Codes, Replacement
+from tallystream.voters.forms import (
+    CodeOrder,
+    CodeRange,
+    Network,
+    PaperBatch,
+    Serial,
+    SerialRange,
+    Voids,
+)
+from tallystream.voters.listing import SerialPage, SerialView, VoterPage
+from tallystream.voters.networks import NetworkPage
 
 routes = Routes()
 
@@ -23,14 +32,38 @@ class VoidedBallots(Struct):
     voided: list[voids.Voided]
 
 
+class EnteredPaper(Struct):
+    ballots: list[paper.Entered]
+
+
+class NetworkStanding(Struct):
+    network: str
+    set_aside: bool
+
+
 @routes.add("POST /api/polls/{poll}/codes", Permission.MANAGE_POLL, status=201)
 def issue_codes(request: Request, form: CodeOrder) -> Codes:
-    return codes.issue(request.runtime, request.by, request.poll_id, form.count)
+    return codes.issue(request.runtime, request.by, request.poll_id, form)
 
 
 @routes.add("GET /api/polls/{poll}/codes", Permission.MANAGE_POLL)
 def list_codes(request: Request, query: CodeRange) -> Codes:
     return codes.issued(request.runtime, request.by, request.poll_id, query.first, query.count)
+
+
+@routes.add("GET /api/polls/{poll}/codes/{serial}", Permission.LOOK_UP_VOTERS)
+def look_up_a_serial(request: Request, serial: Serial) -> SerialView:
+    return listing.serial(request.runtime, request.poll_id, serial)
+
+
+@routes.add("GET /api/polls/{poll}/serials", Permission.LOOK_UP_VOTERS)
+def list_serials(request: Request, query: SerialRange) -> SerialPage:
+    return listing.serials(request.runtime, request.poll_id, query.first, query.count)
+
+
+@routes.add("POST /api/polls/{poll}/codes/{serial}/replace", Permission.HELP_VOTERS)
+def replace_a_code(request: Request, serial: Serial) -> Replacement:
+    return codes.replace_code(request.runtime, request.by, request.poll_id, serial)
 
 
 @routes.add("GET /api/polls/{poll}/key", Permission.MANAGE_POLL)
@@ -46,3 +79,25 @@ def list_voters(request: Request, query: Paging) -> VoterPage:
 @routes.add("POST /api/polls/{poll}/voids", Permission.MANAGE_POLL)
 def void_ballots(request: Request, form: Voids) -> VoidedBallots:
     return VoidedBallots(voids.void(request.runtime, request.by, request.poll_id, form))
+
+
+@routes.add("POST /api/polls/{poll}/paper", Permission.HELP_VOTERS)
+def enter_paper_ballots(request: Request, form: PaperBatch) -> EnteredPaper:
+    return EnteredPaper(paper.enter(request.runtime, request.by, request.poll_id, form))
+
+
+@routes.add("GET /api/polls/{poll}/networks", Permission.MANAGE_POLL)
+def review_networks(request: Request, query: Paging) -> NetworkPage:
+    return networks.review(request.runtime, request.poll_id, query.cursor)
+
+
+@routes.add("PUT /api/polls/{poll}/networks/{network}/set-aside", Permission.MANAGE_POLL)
+def set_a_network_aside(request: Request, network: Network) -> NetworkStanding:
+    networks.set_aside(request.runtime, request.by, request.poll_id, network, aside=True)
+    return NetworkStanding(network, set_aside=True)
+
+
+@routes.add("DELETE /api/polls/{poll}/networks/{network}/set-aside", Permission.MANAGE_POLL)
+def restore_a_network(request: Request, network: Network) -> NetworkStanding:
+    networks.set_aside(request.runtime, request.by, request.poll_id, network, aside=False)
+    return NetworkStanding(network, set_aside=False)

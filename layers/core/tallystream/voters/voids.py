@@ -11,6 +11,7 @@ from tallystream.polls.locking import Edit, edit_poll
 from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime
 from tallystream.voters.forms import Voids
+from tallystream.voters.paper import sheet_key
 from tallystream.voting import store as ballots
 
 
@@ -25,32 +26,35 @@ def void(runtime: Runtime, by: str, poll_id: str, form: Voids) -> list[Voided]:
     def plan(edit: Edit, poll: Poll) -> list[Voided]:
         after = amended(poll, "ballots cannot be voided")
         keys = keys_of(runtime, poll)
-        serials = _serials(keys, form.codes)
+        serials = _serials(keys, form)
         if form.users:
             require_access(poll, "app", "users")
         named = [keys.voter_key(subject) for subject in (*serials, *form.users)]
-        voters = list(dict.fromkeys(named + form.voters))
-        stored = {ballot.voter: ballot for ballot in ballots.read_many(runtime, poll.box, voters)}
-        if unknown := [voter for voter in form.voters if voter not in stored]:
-            message = f"voters names {unknown[0]}, who has no ballot in this poll."
-            raise Invalid("field_invalid", message, field="voters")
-        for voter in voters:
+        sheets = [sheet_key(keys, sheet) for sheet in form.sheets]
+        stored = ballots.read_many(runtime, poll.box, named + sheets + form.voters)
+        for name, voters in (("sheets", sheets), ("voters", form.voters)):
+            for index, voter in enumerate(voters):
+                if not stored[voter].is_cast:
+                    raise _invalid(f"{name}[{index}]", "has no ballot in this poll")
+        for voter in stored:
             ballots.void(edit, poll.box, voter)
         for serial in serials:
             standing.revoke(edit, poll, serial)
-        edit.save(after, "ballots.voided", voters=voters, codes=serials)
-        return [Voided(v, had_ballot=v in stored and bool(stored[v].picks)) for v in voters]
+        edit.save(after, "ballots.voided", voters=[*stored], codes=serials)
+        return [Voided(voter, had_ballot=bool(ballot.picks)) for voter, ballot in stored.items()]
 
     return edit_poll(runtime, poll_id, by, plan)
 
 
-def _serials(keys: PollKeys, typed_codes: list[str]) -> list[int]:
-    serials = []
-    for index, typed in enumerate(typed_codes):
-        require_access(keys.poll, "code", "codes")
-        serial = codes.serial_of(keys, typed)
-        if not serial or serial > keys.poll.codes_issued:
-            field = f"codes[{index}]"
-            raise Invalid("field_invalid", f"{field} is not one of this poll's.", field=field)
-        serials.append(serial)
-    return list(dict.fromkeys(serials))
+def _serials(keys: PollKeys, form: Voids) -> list[int]:
+    of_codes = [code.serial if (code := codes.read(keys, typed)) else 0 for typed in form.codes]
+    for name, serials in (("codes", of_codes), ("serials", form.serials)):
+        for index, serial in enumerate(serials):
+            require_access(keys.poll, "code", name)
+            if not 1 <= serial <= keys.poll.codes_issued:
+                raise _invalid(f"{name}[{index}]", "is not one of this poll's")
+    return list(dict.fromkeys(of_codes + form.serials))
+
+
+def _invalid(field: str, fault: str) -> Invalid:
+    return Invalid("field_invalid", f"{field} {fault}.", field=field)

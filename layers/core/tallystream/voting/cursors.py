@@ -7,7 +7,7 @@ import hmac
 
 from tallystream.errors import Invalid
 from tallystream.polls.keyring import PollKeys
-from tallystream.voting.store import Position
+from tallystream.voting.walking import Position
 
 
 class Cursors:

@@ -1,12 +1,30 @@
 """What a voter sends."""
 
-from tallystream.forms import Form, Label
+from typing import Annotated
+
+from msgspec import UNSET, Meta, UnsetType
+
+from tallystream import limits
+from tallystream.forms import Form, Id, Label, Query
 from tallystream.methods.rules import Answer
 
 
 class SignIn(Form, frozen=True):
     code: Label | None = None
+    solution: Annotated[str, Meta(max_length=4_000)] | None = None  # an ALTCHA payload
 
 
 class BallotForm(Answer, frozen=True):
-    pass
+    """With one question the answer is the ballot. With several, `answers` holds them by id."""
+
+    answers: Annotated[dict[Id, Answer], Meta(max_length=limits.QUESTIONS_PER_POLL)] | UnsetType = (
+        UNSET
+    )
+
+
+class InQuestion(Query, frozen=True):
+    question: Id | None = None
+
+
+class ByRef(InQuestion, frozen=True, kw_only=True):
+    ref: Label

@@ -1,16 +1,37 @@
-from typing import ClassVar
-
-from tallystream.methods.rules.base import Answer, BaseRule, ChoiceLimit, check_count, once_each
+from tallystream import money
+from tallystream.errors import Invalid
+from tallystream.methods.picks import Marks, spell
+from tallystream.methods.rules.base import (
+    Answer,
+    BaseRule,
+    Costs,
+    FewestChoices,
+    MostChoices,
+    check_range,
+)
+from tallystream.money import Money
 
 
 class Approval(BaseRule, frozen=True, tag="approval"):
     """Pick several entries."""
 
-    field: ClassVar[str] = "choices"
+    max_choices: MostChoices | None = None
+    min_choices: FewestChoices | None = None
+    max_cost: Money | None = None
 
-    max_choices: ChoiceLimit | None = None
+    def __post_init__(self) -> None:
+        check_range("choices", self.min_choices, self.max_choices)
+        if self.max_cost is not None:
+            money.check(self.max_cost, "max_cost")
 
-    def given(self, answer: Answer) -> dict[int, int]:
-        choices = once_each(self.field, answer.choices or [])
-        check_count(self.field, len(choices), self.max_choices)
-        return dict.fromkeys(choices, 1)
+    @property
+    def caps_cost(self) -> bool:
+        return self.max_cost is not None
+
+    def marks(self, answer: Answer, costs: Costs, first_preferences: bool) -> Marks:
+        choices = answer.choices or []
+        self._check_choices(choices, self.min_choices, self.max_choices)
+        if self.max_cost is not None and (total := sum(map(costs, choices))) > self.max_cost:
+            message = f"choices cost {total} together, and max_cost is {self.max_cost}."
+            raise Invalid("over_budget", message, limit=self.max_cost)
+        return spell(dict.fromkeys(choices, 1))

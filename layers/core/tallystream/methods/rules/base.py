@@ -1,45 +1,73 @@
 """What every rule does, and the answer that it judges."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from collections.abc import Callable, Collection
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
 from tallystream import limits
 from tallystream.errors import Invalid
 from tallystream.forms import EntryId, Form
+from tallystream.methods import picks as spelling
+from tallystream.methods.picks import Marks, Pairs
+from tallystream.money import Money
 
 PointsGiven = Annotated[int, Meta(ge=0, le=limits.POINTS_PER_PICK)]
-ChoiceLimit = Annotated[int, Meta(ge=1, le=limits.ENTRIES_PER_POLL)]
-Pairs = Sequence[tuple[int, int]]  # each entry with its points
+MostChoices = Annotated[int, Meta(ge=1, le=limits.ENTRIES_PER_POLL)]
+FewestChoices = Annotated[int, Meta(ge=0, le=limits.PICKS_PER_BALLOT)]
+Stance = Literal["for", "against", "abstain"]
+Costs = Callable[[int], Money]  # of an entry
 
 
 class Answer(Form, frozen=True):
     choices: list[EntryId] | UnsetType = UNSET
     points: dict[EntryId, PointsGiven] | UnsetType = UNSET
+    ranking: list[EntryId] | UnsetType = UNSET
+    motion: Stance | UnsetType | None = UNSET
 
 
 class BaseRule(Form, frozen=True, tag_field="kind", omit_defaults=True):
-    field: ClassVar[str]  # the one field of an Answer that it takes
+    field: ClassVar[str] = "choices"  # the one field of an Answer that it takes
+    has_entries: ClassVar[bool] = True
 
-    def given(self, answer: Answer) -> dict[int, int]:
-        """Each entry's points, if the answer keeps the rule."""
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def caps_cost(self) -> bool:
+        return False
+
+    def marks(self, answer: Answer, costs: Costs, first_preferences: bool) -> Marks:
+        """The answer as it is stored, if it keeps the rule. A blank one always does."""
         raise NotImplementedError
 
     def answer(self, pairs: Pairs) -> Answer:
-        """Stored picks, as a voter would send them."""
+        """Stored marks, as a voter would send them."""
         return Answer(choices=[entry for entry, _ in pairs])
 
+    def first_place_points(self, entry_count: int) -> int:
+        return 0
 
-def once_each(field: str, entries: list[int]) -> list[int]:
-    if len(set(entries)) < len(entries):
-        ((entry, _),) = Counter(entries).most_common(1)
-        raise Invalid("entry_repeated", f"{field} repeats entry {entry}.", entry=entry)
-    return entries
+    def scores(self, marks: Marks, entry_count: int) -> Pairs:
+        """What a decision takes from one answer."""
+        return spelling.read(marks)
+
+    def _check_choices(
+        self, entries: Collection[int], fewest: int | None, most: int | None
+    ) -> None:
+        if len(set(entries)) < len(entries):
+            ((entry, _),) = Counter(entries).most_common(1)
+            raise Invalid("entry_repeated", f"{self.field} repeats entry {entry}.", entry=entry)
+        names = f"{self.field} names {len(entries)} entries, and this question"
+        if most and len(entries) > most:
+            raise Invalid("too_many_choices", f"{names} allows at most {most}.", limit=most)
+        if fewest and 0 < len(entries) < fewest:
+            raise Invalid("too_few_choices", f"{names} needs at least {fewest}.", limit=fewest)
 
 
-def check_count(field: str, count: int, most: int | None) -> None:
-    if most and count > most:
-        message = f"{field} names {count} entries, and this poll allows at most {most}."
-        raise Invalid("too_many_choices", message, limit=most)
+def check_range(what: str, fewest: int | None, most: int | None) -> None:
+    """For `__post_init__`, where msgspec adds the path to a ValueError."""
+    if fewest and most and fewest > most:
+        raise ValueError(f"min_{what} cannot be more than max_{what}")

@@ -1,14 +1,11 @@
-from typing import ClassVar
-
-from tallystream.methods.rules.base import Answer, BaseRule, check_count, once_each
+from tallystream.methods.picks import Marks, spell
+from tallystream.methods.rules.base import Answer, BaseRule, Costs
 
 
 class Single(BaseRule, frozen=True, tag="single"):
     """Pick one entry."""
 
-    field: ClassVar[str] = "choices"
-
-    def given(self, answer: Answer) -> dict[int, int]:
-        choices = once_each(self.field, answer.choices or [])
-        check_count(self.field, len(choices), 1)
-        return dict.fromkeys(choices, 1)
+    def marks(self, answer: Answer, costs: Costs, first_preferences: bool) -> Marks:
+        choices = answer.choices or []
+        self._check_choices(choices, None, 1)
+        return spell(dict.fromkeys(choices, 1))

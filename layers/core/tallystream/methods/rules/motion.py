@@ -1,0 +1,22 @@
+from typing import ClassVar
+
+from tallystream.methods.decisions.majority import ABSTAIN, AGAINST, FOR
+from tallystream.methods.picks import BLANK, Marks, Pairs, spell
+from tallystream.methods.rules.base import Answer, BaseRule, Costs, Stance
+
+# Stored and counted as a choice among these.
+STANCES: dict[Stance, int] = {"for": FOR, "against": AGAINST, "abstain": ABSTAIN}
+
+
+class Motion(BaseRule, frozen=True, tag="motion"):
+    """Vote for or against, or abstain."""
+
+    field: ClassVar[str] = "motion"
+    has_entries: ClassVar[bool] = False
+
+    def marks(self, answer: Answer, costs: Costs, first_preferences: bool) -> Marks:
+        return spell({STANCES[answer.motion]: 1}) if answer.motion else BLANK
+
+    def answer(self, pairs: Pairs) -> Answer:
+        chosen = (stance for stance, number in STANCES.items() if (number, 1) in pairs)
+        return Answer(motion=next(chosen, None))
