@@ -14,6 +14,5 @@ def is_page(path: str) -> bool:
 
 def mended(path: str) -> str | None:
     """The address that was meant, if this one is not it."""
-    found = _MANGLED.fullmatch(unquote(path))
-    meant = found and found["page"] + (found["fragment"] or "")
-    return meant if meant and meant != path else None
+    found = None if is_page(path) else _MANGLED.fullmatch(unquote(path))
+    return found["page"] + (found["fragment"] or "") if found else None

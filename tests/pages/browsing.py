@@ -1,6 +1,8 @@
 """A browser as tests drive it, and what a person does on the pages."""
 
+import json
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -8,10 +10,14 @@ from tests.support.site import Voter, ok
 
 _PHONE = {"viewport": {"width": 360, "height": 640}, "locale": "en-GB", "reduced_motion": "reduce"}
 
+PACE = json.loads((Path(__file__).parents[2] / "pages/src/vote/pace.json").read_text())
+# A poll with live results and no closing time would be an ideas board.
+CLOSING = {"closes_at": "2099-01-01T00:00:00Z"}
+
 
 class Device:
-    def __init__(self, chromium, url, **options):
-        self.context = chromium.new_context(base_url=url, **_PHONE | options)
+    def __init__(self, browser, url, **options):
+        self.context = browser.new_context(base_url=url, **_PHONE | options)
         self.requests, self.faults = [], []
         self.context.on("request", lambda request: self.requests.append(request))
         self.context.on("weberror", lambda event: self.faults.append(event.error.stack))
@@ -36,6 +42,16 @@ class Device:
     def _watch_policy(self, message):
         if "Content Security Policy" in message.text or "Trusted" in message.text:
             self.faults.append(message.text)
+
+
+def code_poll(site, count=2, **settings):
+    poll = site.poll(access="code", **settings)
+    return poll, ok(poll.post("/codes", {"count": count}), 201)["codes"]
+
+
+def lose_the_answer(route):
+    route.fetch()
+    route.abort()
 
 
 def button(page, name):

@@ -1,4 +1,4 @@
-"""The home and voting pages, with markup in every text, in both colour schemes and under axe-core."""
+"""The home and voting pages, with markup in every text, in both schemes and under axe-core."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe

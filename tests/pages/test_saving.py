@@ -2,7 +2,17 @@
 
 from playwright.sync_api import expect
 
-from tests.pages.browsing import button, entry, hurry, is_saved, set_hidden, shows, status, vote
+from tests.pages.browsing import (
+    button,
+    entry,
+    hurry,
+    is_saved,
+    lose_the_answer,
+    set_hidden,
+    shows,
+    status,
+    vote,
+)
 from tests.support.site import eventually, ok
 
 RETRYING = "Not confirmed yet. Trying again…"
@@ -27,7 +37,7 @@ def test_a_ballot_whose_answer_is_lost_goes_again_unchanged_and_is_stored_once(p
     page = phone.open(f"/p/{poll.id}")
     entry(page, "Entry 1").check()
     mishaps = [
-        lambda route: (route.fetch(), route.abort()),
+        lose_the_answer,
         lambda route: route.fulfill(status=503, json={"status": 503, "detail": "Unknown."}),
         lambda route: route.fulfill(status=403, json={"message": "A firewall's own answer"}),
     ]

@@ -6,13 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import jwt
 from playwright.sync_api import expect
 
-from tests.pages.browsing import button, entry, is_saved, shows, soon, status, vote
-from tests.support.site import eventually, ok
-
-
-def code_poll(stack):
-    poll = stack.poll(access="code")
-    return poll, ok(poll.post("/codes", {"count": 2}), 201)["codes"]
+from tests.pages.browsing import button, code_poll, entry, is_saved, shows, soon, status, vote
+from tests.support.site import Voter, eventually, ok
 
 
 def test_two_people_share_a_phone_with_a_linked_code_and_a_typed_one(phone, stack):
@@ -30,9 +25,8 @@ def test_two_people_share_a_phone_with_a_linked_code_and_a_typed_one(phone, stac
     page.keyboard.press("Enter")
     vote(page, "Entry 2")
 
-    page.goto(f"/p/{poll.id}#code={first}")
-    expect(entry(page, "Entry 1")).to_be_checked()
-    assert [ok(poll.voter(code=c).get())["choices"] for c in (first, second)] == [[1], [2]]
+    tokens = [r.headers["authorization"].split()[1] for r in phone.asked("PUT", "/ballot")]
+    assert [ok(Voter(poll, token).get())["choices"] for token in tokens] == [[1], [2]]
     assert not [r for r in phone.requests if first in r.url.partition("#")[0] + str(r.headers)]
 
 
@@ -78,7 +72,7 @@ def test_tabs_opened_at_once_are_one_voter(phone, stack):
     held[0].continue_()
     for tab in tabs:
         expect(status(tab)).to_have_text("You have not voted yet")
-    assert len({r.headers["authorization"] for r in phone.asked("GET", "/ballot")}) == 1
+    assert len(phone.asked("POST", "/voters")) == 1
 
 
 def test_without_storage_a_code_votes_and_an_open_poll_makes_no_voter(phone, stack):
@@ -100,10 +94,10 @@ def test_pages_recover_when_a_rehearsal_is_cleared(new_device, stack):
     vote(saver, "Entry 1")
     with ThreadPoolExecutor() as threads:
         for poll in (open_poll, coded):
-            threads.submit(poll.post, "/clear", {"confirm": poll.id}, "*")
+            threads.submit(poll.post, "/clear", {"confirm": poll.id}, ok(poll.get())["version"])
 
     vote(saver, "Entry 2")
-    assert ok(coded.voter(code=code).get())["choices"] == [2]
+    assert saving.stored(coded)["choices"] == [2]
 
     soon(watcher, watcher.get_by_text("The organiser has restarted the vote"))
     vote(watcher, "Entry 3")
@@ -120,4 +114,4 @@ def test_unsaved_picks_stay_with_their_voter_unless_they_agree_to_switch(phone, 
     page.evaluate("(code) => (location.hash = `code=${code}`)", second)
     expect(page).to_have_url(f"/p/{poll.id}")
     vote(page)
-    assert ok(poll.voter(code=first).get())["choices"] == [1]
+    assert phone.stored(poll)["voter"] == ok(poll.voter(code=first).get())["voter"]

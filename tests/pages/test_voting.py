@@ -1,6 +1,16 @@
 from playwright.sync_api import expect
 
-from tests.pages.browsing import button, entry, is_saved, set_hidden, shows, soon, status, vote
+from tests.pages.browsing import (
+    CLOSING,
+    button,
+    entry,
+    is_saved,
+    set_hidden,
+    shows,
+    soon,
+    status,
+    vote,
+)
 from tests.support.site import ok
 
 
@@ -30,7 +40,7 @@ def test_one_choice_is_saved_seen_again_changed_and_withdrawn(phone, stack):
 
 
 def test_approval_stops_at_the_limit_and_a_withdrawn_entry_frees_its_pick(phone, stack):
-    poll = stack.poll(rule={"kind": "approval", "max_choices": 2})
+    poll = stack.poll(rule={"kind": "approval", "max_choices": 2}, **CLOSING)
     page = phone.open(f"/p/{poll.id}")
     vote(page, "Entry 1")
     shows(page, "1 of 2 choices left")
@@ -64,7 +74,7 @@ def test_points_keep_to_both_limits(phone, stack):
 
 
 def test_a_long_catalog_is_searched_filtered_and_in_each_voters_own_order(new_device, stack):
-    poll = stack.poll(100, rule={"kind": "approval"})
+    poll = stack.poll(100, rule={"kind": "approval"}, **CLOSING)
     ok(poll.patch("/entries/7", {"title": "Pépinière", "category": "Parks", "content": "x" * 300}))
     ok(poll.patch("/entries/8", {"title": "Entry 9", "category": "Roads"}))
     page, other = (new_device().open(f"/p/{poll.id}") for _ in range(2))
@@ -109,6 +119,7 @@ def test_the_page_follows_a_poll_from_scheduled_to_closed_in_the_voters_zone(new
     ok(poll.post("/close"))
     button(page, "Save vote").click()
     shows(page, "Voting closed before your changes were saved.")
+    expect(status(page)).to_contain_text("Your earlier ballot")
     expect(entry(page, "Entry 1")).to_be_checked()
     expect(entry(page, "Entry 1")).to_be_disabled()
 
@@ -118,7 +129,7 @@ def test_an_unknown_poll_says_so(phone):
 
 
 def test_a_page_left_open_learns_of_a_withdrawal_and_a_new_title(phone, stack):
-    poll = stack.poll(rule={"kind": "approval", "max_choices": 2})
+    poll = stack.poll(rule={"kind": "approval", "max_choices": 2}, **CLOSING)
     page = phone.open(f"/p/{poll.id}")
     vote(page, "Entry 1")
     ok(poll.patch("/entries/2", {"title": "Renamed"}))

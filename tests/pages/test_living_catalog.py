@@ -1,0 +1,120 @@
+"""Proposing entries, the ideas board, and the proof of work."""
+
+import io
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.pages.browsing import (
+    button,
+    code_poll,
+    entry,
+    is_saved,
+    lose_the_answer,
+    shows,
+    soon,
+    vote,
+)
+from tests.pages.test_accessibility import audit
+from tests.support.site import Voter, eventually, ok
+
+BOARD = {"rule": {"kind": "approval"}}
+
+
+def photo_file():
+    image = io.BytesIO()
+    Image.new("RGB", (2400, 1600), "teal").save(image, "JPEG")
+    return {"name": "bench.jpg", "mimeType": "image/jpeg", "buffer": image.getvalue()}
+
+
+def card(page, title):
+    return page.get_by_role("listitem").filter(has_text=title)
+
+
+def test_a_voter_proposes_with_a_photo_amends_and_sees_it_accepted_then_erased(phone, stack):
+    poll = stack.poll(0, submissions=True)
+    page = phone.open(f"/p/{poll.id}")
+    button(page, "Propose an entry").click()
+    page.get_by_label("Title").fill("A bench")
+    page.get_by_label("Photo").set_input_files(photo_file() | {"buffer": b"not a picture"})
+    shows(page, "That file cannot be used as a photo.")
+    page.get_by_label("Photo").set_input_files(photo_file())
+    expect(button(page, "Remove the photo")).to_be_visible()
+    audit(page)
+    button(page, "Send proposal").click()
+    shows(page, "Waiting for a moderator")
+    audit(page)
+    button(page, "Change: A bench").click()
+    page.get_by_label("Title").fill("Two benches")
+    button(page, "Send proposal").click()
+    expect(button(page, "Change: Two benches")).to_be_visible()
+    button(page, "Close").click()
+
+    (submission,) = ok(poll.get("/submissions"))["submissions"]
+    added = poll.post(f"/submissions/{submission['id']}/approve", {}).json()
+    soon(page, entry(page, "Two benches"))
+    expect(card(page, "Two benches").locator("img")).to_have_attribute("src", added["thumbnail"])
+    expect(card(page, "Two benches").locator("img")).to_have_js_property("naturalWidth", 480)
+    vote(page, "Two benches")
+    ok(stack.organiser.delete(f"{poll.path}/entries/1", headers={"if-match": "*"}), 204)
+    soon(page, page.get_by_text("taken off your ballot: Removed (#1)."))
+    expect(page.get_by_text("Two benches")).to_have_count(0)
+
+
+def test_a_proposal_whose_answer_is_lost_is_kept_on_screen_and_stored_once(phone, stack):
+    poll = stack.poll(submissions=True)
+    page = phone.open(f"/p/{poll.id}")
+    button(page, "Propose an entry").click()
+    page.get_by_label("Title").fill("A fountain")
+    page.route("**/submissions", lose_the_answer, times=1)
+    button(page, "Send proposal").click()
+    shows(page, "No connection. Try again.")
+    page.keyboard.press("Escape")
+    button(page, "Cancel").click()
+    button(page, "Send proposal").click()
+    shows(page, "Waiting for a moderator")
+    assert [one["title"] for one in ok(poll.get("/submissions"))["submissions"]] == ["A fountain"]
+
+
+def test_on_an_ideas_board_one_tap_votes_and_two_tabs_lose_none(phone, stack):
+    poll = stack.poll(**BOARD)
+    ok(poll.voter().choose(3), 201)
+    eventually(lambda: ok(poll.public("/results"))["ballots"])
+    one, two = (phone.open(f"/p/{poll.id}") for _ in range(2))
+    expect(two.locator("h3")).to_have_text(["Entry 3", "Entry 1", "Entry 2"])
+    two.route("**/choices/3", lose_the_answer, times=1)
+    entry(two, "Entry 3").check()
+    is_saved(two)
+    expect(card(two, "Entry 3")).to_contain_text("2 votes")
+    one.bring_to_front()
+    entry(one, "Entry 1").check()
+    expect(entry(one, "Entry 3")).to_be_checked()
+    entry(one, "Entry 2").check()
+    entry(one, "Entry 1").uncheck()
+    is_saved(one)
+    audit(one)
+    token = phone.asked("PUT", "/choices/2")[0].headers["authorization"].split()[1]
+    assert ok(Voter(poll, token).get())["choices"] == [2, 3]
+    one.get_by_label("Sort by").select_option("Newest")
+    expect(one.locator("h3")).to_have_text(["Entry 3", "Entry 2", "Entry 1"])
+
+
+def test_a_tap_asks_before_it_replaces_another_sign_ins_ballot(phone, stack):
+    poll, (code, _) = code_poll(stack, **BOARD)
+    ok(poll.voter(code=code).choose(1, 2), 201)
+    page = phone.open(f"/p/{poll.id}#code={code}")
+    entry(page, "Entry 3").click()
+    button(page, "Cancel").click()
+    expect(entry(page, "Entry 3")).not_to_be_checked()
+    entry(page, "Entry 3").click()
+    button(page, "Replace").click()
+    is_saved(page)
+    assert phone.stored(poll)["choices"] == [3]
+
+
+def test_the_proof_of_work_is_loaded_when_asked_for_even_if_that_fails_once(phone, stack):
+    poll = stack.poll(challenge=True)
+    phone.context.route("**/solver.min.js", lambda route: route.abort(), times=1)
+    page = phone.open(f"/p/{poll.id}")
+    vote(page, "Entry 1")
+    assert "solution" in phone.asked("POST", "/voters")[-1].post_data_json

@@ -1,0 +1,162 @@
+"""A seeded mix of a voter's taps, an organiser's changes and lost replies.
+
+After each step, the page may claim only what the server holds. It is given one slow look to learn
+of another's change, and no time at all after a verdict on its own save. The browser talks to the
+real handlers, and both run on clocks in the test's hands.
+"""
+
+import random
+from email.utils import format_datetime
+
+import pytest
+
+from tests.pages.browsing import CLOSING, PACE, Device
+from tests.support.site import Voter, ok
+
+STEPS = 45
+ENTRIES = range(1, 5)
+SLOWEST_LOOK = PACE["seconds_between_looks"]["open"] * (1 + PACE["most_jitter"])
+RULES = {
+    "single": {"rule": {"kind": "single"}, **CLOSING},
+    "approval": {"rule": {"kind": "approval", "max_choices": 3}, **CLOSING},
+    "board": {"rule": {"kind": "approval"}},
+}
+ON_SCREEN = """() => ({
+    status: document.querySelector(".save-bar")?.dataset.status ?? "reading",
+    picks: [...document.querySelectorAll(".card :checked")]
+        .map((input) => Number(input.ariaLabel.split(" ")[1])).sort(),
+})"""
+BUSY = ("reading", "checking", "saving", "retrying", "unreadable")
+
+
+class Trial:
+    def __init__(self, world, device, settings, seed):
+        self.world, self.random = world, random.Random(seed)
+        self.poll = world.site.poll(len(ENTRIES), access="code", **settings)
+        (self.code,) = ok(self.poll.post("/codes", {"count": 1}), 201)["codes"]
+        self.token, self.mishaps, self.log, self.claims = None, [], [], set()
+        self.unseen = False  # whether the page has yet to be given time to learn of a change
+        device.context.clock.install(time=world.now())
+        device.context.route("**/*", self._serve)
+        self.page = device.open(f"/p/{self.poll.id}#code={self.code}")
+        self.page.on("dialog", lambda dialog: dialog.accept())
+
+    def run(self):
+        steps = {self.tap: 8, self.save: 6, self.toggle_entry: 4, self.lose_replies: 3}
+        steps |= {self.vote_in_another_tab: 1, self.reload: 1, self.wait: 3, self.clear: 0.4}
+        self.settle()
+        chosen = self.random.choices(list(steps), steps.values(), k=STEPS)
+        ending = self.random.choice([self.void, self.close])
+        for step in (*chosen, self.wait, self.tap, ending, self.save, self.wait):
+            self.log.append(step.__name__)
+            step()
+            self.settle()
+
+    def tap(self):
+        self._press(f".card:nth-child({self.random.choice(ENTRIES)}) input")
+
+    def save(self):
+        self._press(".save-bar > .primary")
+
+    def lose_replies(self):
+        self.mishaps += self.random.choices(["request", "reply"], k=2)
+
+    def reload(self):
+        self.mishaps.clear()
+        self.page.reload()
+        self.unseen = False
+
+    def toggle_entry(self):
+        path = f"/entries/{self.random.choice(ENTRIES)}"
+        self._behind_its_back(
+            self.poll.patch(path, {"withdrawn": not ok(self.poll.get(path))["withdrawn"]})
+        )
+
+    def vote_in_another_tab(self):
+        Voter(self.poll, self.token).choose(self.random.choice(ENTRIES), version="*")
+        self.page.evaluate("dispatchEvent(new Event('visibilitychange'))")
+        self.unseen = True
+        self.wait()
+
+    def clear(self):
+        version = ok(self.poll.get())["version"]
+        self._behind_its_back(self.poll.post("/clear", {"confirm": self.poll.id}, version))
+
+    def void(self):
+        self._behind_its_back(self.poll.post("/voids", {"codes": [self.code]}))
+
+    def close(self):
+        self._behind_its_back(self.poll.post("/close"))
+
+    def wait(self):
+        self.mishaps.clear()
+        self._pass(SLOWEST_LOOK)
+        for _ in range(60):
+            if self._is_true(self.page.evaluate(ON_SCREEN)):
+                break
+            self._pass(1)
+        self.unseen = False
+
+    def settle(self):
+        for _ in range(100):
+            screen = self.page.evaluate(ON_SCREEN)
+            assert self.unseen or self._is_true(screen), (screen, self._held(), self.log)
+            if screen["status"] not in BUSY:
+                self.claims.add(screen["status"])
+                return
+            self._pass(1)
+        raise AssertionError(f"The page stayed at {screen} after {self.log}")
+
+    def _is_true(self, screen):
+        held, status = self._held(), screen["status"]
+        if status in ("saved", "late", "empty"):
+            return screen["picks"] == (held or [] if status == "late" else held)
+        claimed = {"blank": None, "missed": None, "ballot_voided": "voided"}
+        return status not in claimed or (claimed[status] == held and not screen["picks"])
+
+    def _held(self):
+        answer = Voter(self.poll, self.token or "none").get()
+        if answer.status_code == 200:
+            return answer.json()["choices"]
+        return "voided" if answer.status_code == 403 else None
+
+    def _press(self, selector):
+        self.page.evaluate("(selector) => document.querySelector(selector)?.click()", selector)
+
+    def _behind_its_back(self, response):
+        ok(response)
+        self.world.clock.sleep(2)
+        self.unseen = True
+
+    def _pass(self, seconds):
+        self.world.clock.sleep(seconds)
+        self.page.clock.fast_forward(int(seconds * 1000))
+        self.page.wait_for_timeout(15)
+
+    def _serve(self, route):
+        request = route.request
+        mishap = self.mishaps.pop() if self.mishaps and "/ballot" in request.url else None
+        if mishap == "request":
+            return route.abort()
+        answer = self.world.site.public.request(
+            request.method, request.url, headers=request.headers, content=request.post_data_buffer
+        )
+        if request.url.endswith("/voters") and answer.is_success:
+            self.token = answer.json()["token"]
+        if "/ballot" in request.url and answer.is_success:
+            self.unseen = False
+        if mishap:
+            return route.abort()
+        headers = {k: v for k, v in answer.headers.items() if k != "content-encoding"}
+        headers["date"] = format_datetime(self.world.now(), usegmt=True)
+        return route.fulfill(status=answer.status_code, headers=headers, body=answer.content)
+
+
+@pytest.mark.parametrize(("seed", "rule"), enumerate(RULES))
+def test_the_page_never_claims_what_the_server_does_not_hold(chromium, world, seed, rule):
+    device = Device(chromium, world.site.url)
+    trial = Trial(world, device, RULES[rule], seed)
+    trial.run()
+    device.context.close()
+    assert "saved" in trial.claims
+    assert device.faults == []

@@ -1,0 +1,168 @@
+"""Several questions, rankings, motions, budgets, groups and receipts."""
+
+import json
+from itertools import groupby
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.pages.browsing import CLOSING, button, code_poll, entry, is_saved, shows, status, vote
+from tests.pages.test_accessibility import audit
+from tests.support.site import ok
+
+EXAMPLES = json.loads((Path(__file__).parents[1] / "rules/examples.json").read_text())
+QUESTIONS = [
+    {"id": "board", "title": "The board", "rule": {"kind": "ranked", "min_choices": 2}},
+    {"id": "dues", "title": "Raise the dues?", "rule": {"kind": "motion"}},
+    {"id": "prize", "title": "The jury’s prize", "rule": {"kind": "single"}, "groups": ["jury"]},
+]
+
+
+def priced_poll(stack, costs, **settings):
+    poll = stack.poll(0, **CLOSING, **settings)
+    entries = [{"title": f"Entry {n}", "cost": cost} for n, cost in enumerate(costs, 1)]
+    ok(poll.post("/imports", {"entries": entries}))
+    return poll
+
+
+def test_one_link_leads_through_the_questions_to_a_review_and_one_save(phone, stack):
+    poll, (code, _) = code_poll(stack, questions=QUESTIONS)
+    page = phone.open(f"/p/{poll.id}#code={code}")
+    entry(page, "Entry 3").check()
+    button(page, "Next").click()
+    expect(page.get_by_role("heading", name="Raise the dues?")).to_be_focused()
+    entry(page, "Against").check()
+    audit(page)
+    button(page, "Next").click()
+    shows(page, "Choose at least 2.")
+    expect(button(page, "Save vote")).to_be_disabled()
+    expect(page.get_by_text("The jury’s prize")).to_have_count(0)
+    audit(page)
+
+    button(page, "Change: The board").click()
+    entry(page, "Entry 1").check()
+    button(page, "Summary").click()
+    vote(page)
+    answers = {"board": {"ranking": [3, 1]}, "dues": {"motion": "against"}}
+    assert phone.stored(poll)["answers"] == answers
+    assert len(phone.asked("PUT", "/ballot")) == 1
+    page.reload()
+    expect(page.locator(".review li li span")).to_have_text(["Entry 3", "Entry 1", "Against"])
+
+
+def test_a_ranking_is_made_and_reordered_by_keyboard(phone, stack):
+    poll = stack.poll(rule={"kind": "ranked"})
+    page = phone.open(f"/p/{poll.id}")
+    for number in (1, 2, 3):
+        expect(entry(page, f"Entry {number}")).to_be_enabled()
+        entry(page, f"Entry {number}").press("Space")
+    vote(page)
+    button(page, "Change the order").press("Enter")
+    button(page, "Move down: Entry 1").focus()
+    for _ in range(3):
+        page.keyboard.press("Enter")
+    shows(page, "Entry 1 is now number 3.")
+    button(page, "Move up: Entry 3").click()
+    audit(page)
+    page.keyboard.press("Escape")
+    expect(button(page, "Change the order")).to_be_focused()
+    expect(entry(page, "Entry 3")).to_have_accessible_description("1")
+    expect(status(page)).to_have_text("Not saved yet")
+    vote(page)
+    assert phone.stored(poll)["ranking"] == [3, 2, 1]
+
+
+def test_the_budget_meter_adds_money_exactly_and_stops_at_the_cap(phone, stack):
+    rule = {"kind": "approval", "max_cost": 0.3}
+    poll = priced_poll(stack, [0.1, 0.2, 0.01], rule=rule, currency="EUR")
+    page = phone.open(f"/p/{poll.id}")
+    entry(page, "Entry 1").check()
+    shows(page, "€0.20 of €0.30 left")
+    entry(page, "Entry 2").check()
+    shows(page, "More than you have left")
+    entry(page, "Entry 3").click()
+    shows(page, "That would take your picks over €0.30.")
+    vote(page)
+    assert phone.stored(poll)["choices"] == [1, 2]
+
+
+def test_a_group_gets_its_own_questions_and_cannot_pick_its_own_entry(phone, stack):
+    poll = stack.poll(access="code", questions=QUESTIONS)
+    ok(poll.patch("/entries/2", {"excluded_group": "jury"}))
+    (code,) = ok(poll.post("/codes", {"count": 1, "group": "jury"}), 201)["codes"]
+    page = phone.open(f"/p/{poll.id}#code={code}")
+    shows(page, "Your code ends in")
+    button(page, "3. The jury’s prize").click()
+    shows(page, "You cannot pick your own group’s entry.")
+    expect(entry(page, "Entry 2")).to_be_disabled()
+    entry(page, "Entry 1").check()
+    button(page, "Next").click()
+    vote(page)
+    assert phone.stored(poll)["answers"] == {"prize": {"choices": [1]}}
+
+
+def test_a_voter_keeps_the_receipt_of_the_stored_ballot(phone, stack):
+    poll, (code, _) = code_poll(stack)
+    page = phone.open(f"/p/{poll.id}#code={code}")
+    vote(page, "Entry 1")
+    entry(page, "Entry 2").check()
+    expect(button(page, "Keep your receipt")).to_have_count(0)
+    button(page, "Save vote").click()
+    is_saved(page)
+    button(page, "Keep your receipt").click()
+    audit(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save as a file").click()
+    link = f"{stack.url}/p/{poll.id}/results#receipt={phone.stored(poll)['receipt']}"
+    assert link in download.value.path().read_text()
+
+
+# Taps an answer in, and says whether the page then holds exactly that and would save it.
+ATTEMPT = """async (answer) => {
+    const drawn = () => new Promise((done) => setTimeout(done));
+    const named = (name) => document.querySelector(`[aria-label="${name}" i]`);
+    document.querySelector(".count .quiet")?.click();
+    await drawn();
+    const points = Object.entries(answer.points ?? {});
+    const ticks = answer.motion ? [answer.motion]
+        : (answer.choices ?? answer.ranking ?? []).map((id) => `Entry ${id}`);
+    for (const [id, given] of points) {
+        const field = named(`Points for Entry ${id}`);
+        field.value = given;
+        field.dispatchEvent(new Event("input"));
+        await drawn();
+    }
+    for (const name of ticks) {
+        named(name).click();
+        await drawn();
+    }
+    return points.every(([id, given]) => Number(named(`Points for Entry ${id}`).value) === given)
+        && ticks.every((name) => named(name).checked)
+        && document.querySelector(".save-bar > .primary").ariaDisabled === "false";
+}"""
+# The page has no control with which to make the other faults.
+TAPPABLE = (None, "too_many_choices", "too_few_choices", "too_many_points", "too_few_points")
+
+
+def test_the_page_saves_exactly_the_examples_that_the_rules_allow(phone, stack):
+    def terms(example):
+        return json.dumps([example["rule"], example.get("costs") or {}], sort_keys=True)
+
+    def is_blank(answer):
+        given = next(iter(answer.values()), None)
+        return not (any(given.values()) if isinstance(given, dict) else given)
+
+    examples = [
+        example
+        for example in EXAMPLES
+        if example["code"] in (*TAPPABLE, "over_budget") and not is_blank(example["answer"])
+    ]
+    assert len(examples) > len(EXAMPLES) / 2
+    for key, alike in groupby(sorted(examples, key=terms), terms):
+        rule, costs = json.loads(key)
+        poll = priced_poll(stack, [costs.get(str(id), 0) for id in range(1, 10)], rule=rule)
+        page = phone.open(f"/p/{poll.id}")
+        expect(status(page)).to_have_text("You have not voted yet")
+        for example in alike:
+            assert page.evaluate(ATTEMPT, example["answer"]) == (not example["code"]), example
+        page.close()
