@@ -7,14 +7,14 @@ import documents
 from tallystream import languages
 from tallystream.encoding import to_json
 from tallystream.entries import photos
-from tallystream.entries import store as entries
+from tallystream.entries.catalog import entries_of
 from tallystream.entries.views import listed
 from tallystream.errors import NotFound
 from tallystream.http.api import Api, no_such_route
 from tallystream.http.requests import Request
 from tallystream.http.responses import HttpResponse, respond
 from tallystream.http.routes import Caller, Routes
-from tallystream.polls import store as polls
+from tallystream.polls import service as polls
 from tallystream.polls.views import poll_view
 from tallystream.runtime import Runtime
 
@@ -101,12 +101,12 @@ def _poll_page(
         return redirect
     runtime = request.runtime
     try:
-        poll = polls.require(runtime, request.poll_id)
+        poll = polls.read(runtime, request.poll_id)
     except NotFound:
         return _not_found(documents.page(request, name, allowing=allowing))
     inside = None
     if with_entries and poll.entry_count <= _MOST_ENTRIES_INSIDE:
-        inside = [*map(listed, entries.every(runtime, poll))]
+        inside = [*map(listed, entries_of(runtime, poll))]
     return documents.page(request, name, poll_view(poll, runtime.now()), inside, allowing)
 
 

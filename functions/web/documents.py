@@ -18,7 +18,7 @@ from tallystream import languages
 from tallystream.encoding import to_json
 from tallystream.entries.views import ListedEntry
 from tallystream.http.requests import Request
-from tallystream.http.responses import HttpResponse, respond
+from tallystream.http.responses import HttpResponse, respond, shared_for
 from tallystream.limits import CATALOG_EDGE_SECONDS
 from tallystream.polls.views import PollView
 
@@ -88,7 +88,7 @@ def page(
     policy = _POLICY | {"script-src": f"'self' {_hash(script)}", "style-src": _hash(style)}
     policy |= allowing or {}
     headers = {
-        "cache-control": f"public, s-maxage={CATALOG_EDGE_SECONDS}, stale-if-error=0",
+        "cache-control": shared_for(CATALOG_EDGE_SECONDS),
         "content-security-policy": "; ".join(map(" ".join, policy.items())),
         "referrer-policy": "no-referrer",
     }

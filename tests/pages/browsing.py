@@ -46,7 +46,7 @@ class Device:
 
 def code_poll(site, count=2, **settings):
     poll = site.poll(access="code", **settings)
-    return poll, ok(poll.post("/codes", {"count": count}), 201)["codes"]
+    return poll, poll.codes(count)
 
 
 def lose_the_answer(route):

@@ -51,7 +51,7 @@ def test_the_voting_page(phone, marked_up):
 
 def test_the_voting_page_with_a_code_and_points(phone, marked_up):
     poll = marked_up(access="code", rule={"kind": "points", "max_total": 3})
-    (code,) = ok(poll.post("/codes", {"count": 1}), 201)["codes"]
+    (code,) = poll.codes(1)
     page = phone.open(f"/p/{poll.id}#code=wrong")
     shows(page, "That code is not valid")
     audit(page)

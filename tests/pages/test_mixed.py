@@ -33,7 +33,7 @@ class Trial:
     def __init__(self, world, device, settings, seed):
         self.world, self.random = world, random.Random(seed)
         self.poll = world.site.poll(len(ENTRIES), access="code", **settings)
-        (self.code,) = ok(self.poll.post("/codes", {"count": 1}), 201)["codes"]
+        (self.code,) = self.poll.codes(1)
         self.token, self.mishaps, self.log, self.claims = None, [], [], set()
         self.unseen = False  # whether the page has yet to be given time to learn of a change
         device.context.clock.install(time=world.now())
@@ -79,8 +79,7 @@ class Trial:
         self.wait()
 
     def clear(self):
-        version = ok(self.poll.get())["version"]
-        self._behind_its_back(self.poll.post("/clear", {"confirm": self.poll.id}, version))
+        self._behind_its_back(self.poll.clear())
 
     def void(self):
         self._behind_its_back(self.poll.post("/voids", {"codes": [self.code]}))

@@ -89,7 +89,7 @@ def test_the_budget_meter_adds_money_exactly_and_stops_at_the_cap(phone, stack):
 def test_a_group_gets_its_own_questions_and_cannot_pick_its_own_entry(phone, stack):
     poll = stack.poll(access="code", questions=QUESTIONS)
     ok(poll.patch("/entries/2", {"excluded_group": "jury"}))
-    (code,) = ok(poll.post("/codes", {"count": 1, "group": "jury"}), 201)["codes"]
+    (code,) = poll.codes(1, group="jury")
     page = phone.open(f"/p/{poll.id}#code={code}")
     shows(page, "Your code ends in")
     button(page, "3. The jury’s prize").click()

@@ -20,7 +20,7 @@ RETRYING = "Not confirmed yet. Trying again…"
 
 def test_a_vote_made_offline_is_saved_when_the_network_returns(phone, stack):
     poll = stack.poll(access="code")
-    (code,) = ok(poll.post("/codes", {"count": 1}), 201)["codes"]
+    (code,) = poll.codes(1)
     page = phone.open(f"/p/{poll.id}#code={code}")
     entry(page, "Entry 2").check()
     phone.context.set_offline(True)

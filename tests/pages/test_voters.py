@@ -94,7 +94,7 @@ def test_pages_recover_when_a_rehearsal_is_cleared(new_device, stack):
     vote(saver, "Entry 1")
     with ThreadPoolExecutor() as threads:
         for poll in (open_poll, coded):
-            threads.submit(poll.post, "/clear", {"confirm": poll.id}, ok(poll.get())["version"])
+            threads.submit(poll.clear)
 
     vote(saver, "Entry 2")
     assert saving.stored(coded)["choices"] == [2]
