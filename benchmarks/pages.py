@@ -135,7 +135,7 @@ def _measure(bench: Bench, data: Path | None) -> Row:
     for slowdown in (1, 4):
         runs = [bench.first_load("city", slowdown) for _ in range(LOADS)]
         middle = {name: round(median(run[name] for run in runs), 2) for name in runs[0]}
-        loads.append({"CPU slowed": f"{slowdown}×"} | middle)
+        loads.append({"CPU slowed by": slowdown} | middle)
     seconds, requests, kilobytes = list(loads[0].values())[1:]
     megabytes = bench.photo_megabytes(100)
     proofs = [round(bench.proof_seconds(), 2) for _ in range(LOADS)]
