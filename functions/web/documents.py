@@ -70,7 +70,7 @@ def page(
     allowing: Mapping[str, str] | None = None,
 ) -> HttpResponse:
     """`allowing` replaces parts of the content security policy."""
-    language = languages.load(getattr(poll, "language", languages.SOURCE))
+    language = languages.load(poll.language if poll else languages.SOURCE)
     script, style = f"{name}.min.js", f"{name}.min.css"
     now = int(request.runtime.now().timestamp() * 1000)
     words = _words_in(script, language.tag)

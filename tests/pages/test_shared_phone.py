@@ -33,7 +33,7 @@ def test_the_next_voter_finds_no_search_or_filter_of_the_last(phone, stack):
     page.get_by_role("searchbox").fill("Entry 1")
     button(page, "Use another code").click()
     expect(page.get_by_role("searchbox")).to_have_value("")
-    expect(page.get_by_role("radio")).to_have_count(10)
+    expect(page.locator("h3")).to_have_count(10)
     expect(page.get_by_label("Enter your voting code")).to_be_focused()
 
 

@@ -5,7 +5,7 @@ import { isOver } from "../shared/clock";
 import type { Entry, Question, Ballot as Stored } from "../shared/types";
 import { isBoard } from "./board";
 import { NO_PICKS, type Picks, type Sheet, samePicks, sheetOf, without, withPoints } from "./picks";
-import { catalog, poll, state, withdrawn } from "./poll";
+import { amendments, catalog, poll, state, withdrawn } from "./poll";
 import { limitsOf, roomFor, shortOf, takesOne } from "./rules";
 import { limitReached } from "./wording";
 
@@ -15,12 +15,6 @@ export type Status =
   | ("reading" | "unreadable" | "checking")
   | ("saving" | "retrying" | "unsaved" | "late")
   | ("saved" | "secret" | "empty" | "blank" | "missed");
-
-/** Changes whenever the organiser may have done something to a stored ballot. */
-export const amendments = computed(() => {
-  const { round, amendments } = poll.value;
-  return `${round} ${amendments} ${[...withdrawn.value]}`;
-});
 
 export class Ballot {
   /** Undefined until it has been read. */

@@ -1,6 +1,6 @@
 // The poll and its catalog as the server last gave them, and when to look again.
 
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { call, NoAnswer, nullIf, pollPath } from "../shared/api";
 import { boot } from "../shared/boot";
 import { secondsUntil, stateNow } from "../shared/clock";
@@ -30,6 +30,11 @@ export const withdrawn = computed(() => {
   const entries = [...(catalog.value?.values() ?? [])];
   return new Set(entries.filter((entry) => entry.withdrawn).map((entry) => entry.id));
 });
+
+/** The poll's `amendments`, once every server knows of them. */
+const settled = signal(boot.poll?.amendments);
+/** Changes whenever the organiser may have done something to a stored ballot. */
+export const amendments = computed(() => `${poll.value.round} ${settled.value}`);
 
 export const nameOf = (id: number) => catalog.value?.get(id)?.name ?? `#${id}`;
 export const route = (rest: string) => `${pollPath(poll.peek().id)}/${rest}`;
@@ -76,11 +81,15 @@ async function read() {
   if (latest.access !== before.access) return location.reload();
   await speak(latest.language);
   const edited = editionOf(latest) !== catalogEdition;
-  if (edited) await new Promise((wake) => setTimeout(wake, CACHE_SECONDS * 1000));
-  if (edited || !catalog.peek()) {
-    catalog.value = await loadCatalog(latest.id);
-    catalogEdition = editionOf(latest);
+  if (edited || latest.amendments !== settled.peek()) {
+    await new Promise((wake) => setTimeout(wake, CACHE_SECONDS * 1000));
   }
+  const entries = (!edited && catalog.peek()) || (await loadCatalog(latest.id));
+  catalogEdition = editionOf(latest);
+  batch(() => {
+    catalog.value = entries;
+    settled.value = latest.amendments;
+  });
 }
 
 function lookQuietly() {

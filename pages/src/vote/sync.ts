@@ -5,10 +5,10 @@ import { NoAnswer, nullIf, persist, Refusal, refusedWith } from "../shared/api";
 import { confirmed } from "../shared/dialog";
 import { t } from "../shared/language";
 import type { Ballot as Stored } from "../shared/types";
-import { amendments, type Ballot, type Barred } from "./ballot";
+import type { Ballot, Barred } from "./ballot";
 import { isBoard } from "./board";
 import { bodyOf, NO_PICKS, placed, type Sheet, sheetOf, without, withPoints } from "./picks";
-import { catalog, look, lookTwice, nameOf, poll } from "./poll";
+import { amendments, catalog, look, lookTwice, nameOf, poll } from "./poll";
 import { roomFor } from "./rules";
 import { SignedOut, type Voter } from "./voter";
 import { notices, whyRefused } from "./wording";
@@ -178,7 +178,8 @@ export class Sync {
     const { ballot } = this;
     this.#round = poll.peek().round;
     batch(() => {
-      ballot.stored.value = stored;
+      // Taking back a pick that was never stored is answered with a ballot of version 0.
+      ballot.stored.value = stored?.version ? stored : null;
       ballot.readAt.value = at;
       ballot.barred.value = null;
       ballot.unreadable.value = false;
