@@ -116,3 +116,19 @@ def test_an_organiser_sees_who_voted_but_not_how(small):
     voters = ok(poll.get("/voters"))["voters"]
     assert {each["voter"] for each in voters} == keys
     assert all(each.keys() == {"voter", "cast_at", "version", "voided"} for each in voters)
+
+
+def test_behind_cloudfront_only_it_reaches_the_api_and_names_the_caller(world):
+    poll = world.site.poll()
+    voters = [poll.voter() for _ in range(3)]
+    world.new_settings("VotesFunction", ORIGIN_SECRET="shared")
+    addresses = ["198.51.100.7:1", "198.51.100.7:2", "2001:db8::1:46532"]
+    for voter, address in zip(voters, addresses, strict=True):
+        headers = bearer(voter.token) | {"cloudfront-viewer-address": address}
+        for secret, status in (("", 403), ("guess", 403), ("shared", 201)):
+            sent = headers | {"x-origin-secret": secret}
+            assert (
+                voter.client.put(voter.path, json={"choices": [1]}, headers=sent).status_code
+                == status
+            )
+    assert [each["ballots"] for each in ok(poll.get("/networks"))["networks"]] == [2, 1]

@@ -32,6 +32,9 @@ def test_schemathesis_finds_no_fault(stack, tmp_path):
         [parameters]
         "path.poll" = "{poll.id}"
         "path.id" = 2
+        "path.serial" = 1
+        "path.network" = "{"0" * 16}"
+        "path.receipt" = "{"0" * 20}"
         "header.If-Match" = "*"
         [auth.openapi.organiser]
         bearer = "{stack.token}"

@@ -66,3 +66,21 @@ def test_the_final_result_is_exactly_the_ballots_accepted_while_the_poll_closed(
     assert sum(accepted) > 0
     eventually(lambda: poll.results()["final"])
     assert poll.votes() == {entry: n for entry, n in enumerate(accepted, start=1) if n}
+
+
+def test_clients_toggling_different_picks_of_one_ballot_lose_none(stack):
+    poll = stack.poll(2 * CLIENTS, rule={"kind": "approval"})
+    voter = poll.voter()
+
+    def toggle(method, entry):
+        # A busy machine can run a request out of time, and a 503 asks for it to be sent again.
+        answers = (voter.toggle(method, entry) for _ in range(5))
+        return ok(next(answer for answer in answers if answer.status_code != 503))
+
+    at_once(lambda n: toggle("PUT", n + 1))
+    assert ok(voter.get())["choices"] == list(range(1, CLIENTS + 1))
+    at_once(lambda n: toggle("PUT", CLIENTS + n + 1) if n % 2 else toggle("DELETE", n + 1))
+    kept = list(range(2, 2 * CLIENTS + 1, 2))
+    ballot = ok(voter.get())
+    assert (ballot["choices"], ballot["version"]) == (kept, 2 * CLIENTS)
+    eventually(lambda: poll.votes() == dict.fromkeys(kept, 1))

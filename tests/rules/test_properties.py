@@ -47,13 +47,36 @@ def test_picks_read_back_as_they_were_spelt(points):
     assert dict(picks.read(picks.spell(points))) == {e: p for e, p in points.items() if p}
 
 
-@given(st.text("0123456789:, -٣\n", max_size=12))
+@given(st.text("0123456789:, -٣\nrf", max_size=12))
 def test_any_text_that_reads_as_picks_is_their_one_spelling(text):
     try:
         pairs = picks.read(text)
     except picks.UnreadablePicks:
         return
-    assert picks.spell(dict(pairs)) == text
+    is_ranking = text.startswith(("r", "f"))
+    again = picks.spell_ranking([*dict(pairs)], text[0]) if is_ranking else picks.spell(dict(pairs))
+    assert again == text
+
+
+MARKS = st.one_of(
+    POINTS.map(picks.spell),
+    st.builds(picks.spell_ranking, st.lists(st.integers(1, 8), unique=True), st.sampled_from("rf")),
+)
+
+
+@given(st.lists(MARKS, max_size=5))
+def test_each_questions_marks_read_back_from_their_ballot(marks):
+    assert dict(picks.answers(picks.joined(marks))) == {n: m for n, m in enumerate(marks) if m}
+
+
+@given(st.lists(st.lists(MARKS, max_size=3).map(picks.joined), max_size=6), st.integers(1, 9))
+def test_a_weight_gives_the_points_of_that_many_ballots_and_the_votes_of_one(ballots, weight):
+    def figures(copies, weight):
+        count = Count.of({(ballot, weight): n * copies for ballot, n in Counter(ballots).items()})
+        return [sums.scored(8) for sums in count.questions.values()]
+
+    for heavy, many, one in zip(figures(1, weight), figures(weight, 1), figures(1, 1), strict=True):
+        assert (heavy.points, heavy.votes) == (many.points, one.votes)
 
 
 @given(BALLOTS)

@@ -1,3 +1,5 @@
+from tallystream.polls import purges
+from tests.support import bulk
 from tests.support.faults import overtaken_by
 from tests.support.site import ok
 
@@ -50,3 +52,15 @@ def test_a_poll_deleted_during_its_recount_leaves_nothing_either(world):
     world.settle()
     world.settle()
     assert everything(world) == [f"POLL#{poll.id}"]
+
+
+def test_a_purge_is_paced_and_goes_on_in_later_rounds(world, monkeypatch):
+    monkeypatch.setattr(purges, "WRITE_UNITS_A_SECOND", 2)
+    poll = world.site.poll(lanes=1)
+    bulk.cast(world, poll, [{1: 1}] * 150)
+    ok(poll.clear())
+    began = world.clock.seconds() + 45
+    assert world.settle()["purged"] == []
+    deleted = 150 - len(world.items(prefix="BALLOT#"))
+    assert 0 < deleted <= 2 * (world.clock.seconds() - began)
+    assert (world.settle()["purged"], world.items(prefix="BALLOT#")) == ([poll.id], [])

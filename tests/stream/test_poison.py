@@ -98,3 +98,21 @@ def test_a_full_page_fails_loudly(world, poll, monkeypatch):
     assert letters
     assert all("page is full" in letter["reason"] for letter in letters)
     assert len(letters) + poll.votes().get(2, 0) == 3
+
+
+@pytest.mark.parametrize("weight", [{"N": "0"}, {"N": "1.5"}, {"S": "2"}, {"N": "9" * 38}])
+def test_a_ballot_with_an_unreadable_weight_counts_for_nothing(world, poll, weight):
+    bulk.edit(world, *world.items(prefix="BALLOT#"), weight=weight)
+    world.count()
+    (letter,) = world.dead_letters()
+    assert (poll.votes(), "weight" in letter["reason"]) == ({}, True)
+
+
+def test_a_ballot_edited_past_what_a_transaction_holds_stops_no_other(world, poll):
+    wide = ",".join(map(str, range(1, 5000, 64)))
+    bulk.edit(
+        world, *world.items(prefix="BALLOT#"), sk={"S": "wide"}, picks={"S": f"{wide};{wide}"}
+    )
+    bulk.edit(world, *world.items(prefix="BALLOT#")[:1], sk={"S": "good"}, picks={"S": "2"})
+    assert world.aggregate(world.records()) == []
+    assert (poll.votes(), len(world.dead_letters())) == ({1: 1, 2: 1}, 1)

@@ -84,6 +84,11 @@ class World:
             self._functions[name] = Function(self.template, name, self.runtime)
         return self._functions[name]
 
+    def new_settings(self, name, **settings):
+        self._functions[name] = Function(
+            self.template, name, lambda own: self.runtime(own | settings)
+        )
+
     def records(self):
         """The stream's ballot records since the last call."""
         self._reader = self._reader or StreamReader(self.aws, "VotingTable")

@@ -40,7 +40,8 @@ def sweep(runtime: Runtime, poll: Poll, *, drained: bool) -> None:
 
     def plan(edit: Edit, current: Poll) -> None:
         if (current.box, current.networks) == (poll.box, poll.networks):
-            edit.save(replace(current, networks_swept=True))
+            # The amendment makes open pages read their ballots again.
+            edit.save(replace(current, networks_swept=True, amendments=current.amendments + 1))
 
     if progress.drained:
         edit_poll(runtime, poll.id, "steward", plan)

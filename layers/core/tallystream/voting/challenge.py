@@ -8,7 +8,7 @@ from tallystream.runtime import Runtime
 
 # The solver tries counters from 0 until it finds ours, and each try costs this many iterations.
 _ALGORITHM, _ITERATIONS = "PBKDF2/SHA-256", 5_000
-_COUNTERS = (200, 400)
+_COUNTERS = (400, 800)  # about a second on a phone
 _LIFETIME_SECONDS = 600
 
 
