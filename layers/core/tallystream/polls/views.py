@@ -36,7 +36,7 @@ class PollView(Settings, frozen=True):
     round: str
     voting_began: bool
     amendments: int
-    revision: str
+    edition: str
     version: int
 
 
@@ -74,7 +74,7 @@ def poll_view(poll: Poll, now: datetime) -> PollView:
         round=poll.box.id,
         voting_began=poll.began,
         amendments=poll.amendments,
-        revision=poll.edition,
+        edition=poll.edition,
         version=poll.version,
         **copied(poll, Settings),
     )

@@ -75,8 +75,7 @@ def _checked(keys: PollKeys, forms: list[PaperBallot]) -> list[_Paper]:
         except Conflict:
             raise
         except Refusal as fault:
-            message = f"In ballots[{index}]: {fault}"
-            raise Invalid(fault.code, message, **fault.members, index=index) from None
+            raise Invalid(fault.code, str(fault), **fault.members, index=index) from None
     return list(papers.values())
 
 
