@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tally.cli import main
 from tests.pages.browsing import button, organiser_page, shows, soon
+from tests.pages.organising import confirm
 from tests.support.site import Poll, ok
 
 LARGE_PNG = """() => Object.assign(document.createElement("canvas"), { width: 3000, height: 2000 })
@@ -14,12 +15,6 @@ LARGE_PNG = """() => Object.assign(document.createElement("canvas"), { width: 30
 
 def tally_admin(stack, token):
     return CliRunner().invoke(main, ["admin"], env={"TALLY_URL": stack.url, "TALLY_TOKEN": token})
-
-
-def confirm(page, name):
-    button(page, name).click()
-    button(page.get_by_role("dialog"), name).click()
-    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_the_command_refuses_to_link_with_a_bad_token(stack):
@@ -166,4 +161,4 @@ def test_a_rehearsal_is_cleared_until_the_day_and_revoked_cards_are_not_printed(
     expect(button(page, "Open voting")).to_be_visible()
     page.get_by_role("link", name="Codes").click()
     button(page, "Show cards").click()
-    expect(page.locator(".sheet code")).to_have_text([first, third])
+    expect(page.locator(".card-sheet code")).to_have_text([first, third])

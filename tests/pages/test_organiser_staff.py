@@ -1,0 +1,179 @@
+"""Staff and their screens: links, the helpdesk, paper, certification and what follows it."""
+
+import hashlib
+
+from playwright.sync_api import expect
+
+from tests.pages.browsing import button, shows, soon
+from tests.pages.organising import (
+    MARKUP,
+    audit,
+    codes,
+    complains,
+    confirm,
+    field,
+    fill,
+    question,
+    section,
+    staff_token,
+    tab,
+    until_final,
+)
+from tests.support.site import ok
+
+TABS = {
+    "moderator": "Overview Entries Submissions",
+    "helpdesk": "Overview Voters Paper",
+    "observer": "Overview Voters History",
+    "organiser": "Overview Entries Submissions Codes Voters Paper Staff History Settings",
+}
+
+
+def test_each_role_is_shown_only_what_it_may_do(laptop, stack):
+    poll = stack.poll(access="code", results="organiser", certify="manual", submissions=True)
+    codes(poll, 1)
+    refusals = []
+    laptop.context.on("response", lambda r: r.status in (401, 403) and refusals.append(r.url))
+    offered = {}
+    for role, names in TABS.items():
+        page = section(laptop, poll, "settings", staff_token(poll, role))
+        expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(names.split())
+        expect(page.get_by_role("link", name="All polls")).to_have_count(0)
+        offered[role] = set()
+        for name in names.split():
+            page.goto(f"/admin#/polls/{poll.id}/{name.lower()}" + ("/1" * (name == "Voters")))
+            expect(page.locator("[aria-current]")).to_have_text(name)
+            expect(page.get_by_text("Loading…")).to_have_count(0)
+            offered[role] |= set(page.get_by_role("main").get_by_role("button").all_inner_texts())
+        page.close()
+    assert offered["moderator"] == {"Erase", "Check for new ones"}
+    assert offered["helpdesk"] == {"Look up", "Replace code"}
+    assert offered["observer"] == {"Look up", "Export CSV", "Export JSON"}
+    assert {"Close voting", "Edit", "Void", "Delete poll"} < offered["organiser"]
+    assert refusals == []
+
+
+def test_a_staff_link_works_until_it_is_revoked_and_the_history_says_so(phone, laptop, stack):
+    poll = stack.poll()
+    page = section(phone, poll, "staff")
+    fill(page, {"Name": MARKUP, "Role": "Observer"})
+    button(page, "Make link").click()
+    theirs = laptop.open(page.get_by_label("Link for").input_value())
+    expect(theirs.get_by_role("heading", level=1)).to_have_text("A vote")
+    audit(page)
+    confirm(page, f"Revoke {MARKUP}", "Revoke")
+    soon(theirs, theirs.get_by_text("This link does not sign you in."))
+    audit(theirs)
+
+    tab(page, "History")
+    deeds = ["revoked a staff link", "made a staff link", "added entries", "created the poll"]
+    expect(page.get_by_role("listitem")).to_contain_text(deeds)
+    audit(page)
+
+
+def test_the_helpdesk_sees_who_has_voted_and_replaces_a_lost_code(phone, stack):
+    poll = stack.poll(access="code")
+    _, lost, _ = codes(poll, 3, group="north", weight=2)
+    ok(poll.voter(code=lost).choose(1), 201)
+    page = section(phone, poll, "voters", staff_token(poll, "helpdesk"))
+    shows(page, "1 of these 3 have voted.")
+    fill(page, {"Show": "Not voted"})
+    expect(page.get_by_role("listitem").get_by_role("link")).to_have_text(["No. 1", "No. 3"])
+
+    field(page, "Card number").fill("4")
+    page.keyboard.press("Enter")
+    complains(page, "Card number", "No card has that number")
+    field(page, "Card number").fill("2")
+    page.keyboard.press("Enter")
+    card = page.get_by_role("region", name="Card 2")
+    expect(card).to_contain_text("north · weight 2")
+    expect(card.locator("b")).to_have_text("Voted")
+    confirm(page, "Replace code")
+    assert poll.admit(code=lost).status_code == 403
+    assert ok(poll.admit(code=card.locator("code").inner_text()), 201)["ballot"]["secret"]
+    audit(page)
+
+    page = section(phone, poll, "voters/2")
+    confirm(page, "Void")
+    expect(page.get_by_role("region", name="Card 2")).to_contain_text("Voided")
+    assert ok(poll.get("/codes/2"))["revoked"]
+
+
+def test_paper_is_entered_and_the_result_certified_published_and_frozen(phone, stack):
+    questions = [
+        {"id": "chair", "title": "Chair", "rule": {"kind": "ranked", "min_choices": 2}}
+        | {"decision": {"kind": "stv"}},
+        {"id": "fees", "title": "Fees", "rule": {"kind": "motion"}}
+        | {"decision": {"kind": "majority"}},
+        {"id": "menu", "title": "Menu", "rule": {"kind": "points", "max_total": 5}},
+    ]
+    settings = {"access": "code", "results": "sealed", "certify": "manual"}
+    poll = stack.poll(["Ada", "Bo", MARKUP], questions=questions, **settings)
+    online, _ = codes(poll, 2)
+    ok(poll.voter(code=online).put({"answers": {"chair": {"ranking": [1, 2]}}}), 201)
+    page = section(phone, poll)
+    confirm(page, "Close voting")
+
+    tab(page, "Paper")
+    fill(page, {"Card number": "2", "Place 1": "Bo", "Vote": "For"})
+    fill(page, {"Choice 1": MARKUP, "Points 1": "4"})
+    confirm(page, "Enter ballot")
+    chair = page.get_by_role("group", name="Chair")
+    expect(chair.get_by_role("alert")).to_contain_text("too few picks")
+    audit(page)
+    fill(page, {"Place 2": "Ada"})
+    button(page, "Enter ballot").click()
+    read_back = question(page).get_by_role("definition")
+    expect(read_back).to_have_text(["1. Bo\n2. Ada", "For", f"{MARKUP}: 4"])
+    button(question(page), "Enter ballot").click()
+    shows(page, "Card 2 is entered.")
+    for whose, verdict in [
+        ({"Card number": "2"}, "Card 2 was entered before"),
+        ({"Card number": "1"}, "Card 1 voted online."),
+        ({"The paper has": "No card number", "Sheet": "A-1"}, "Sheet A-1 is entered."),
+        ({"Sheet": "A-2"}, "Sheet A-2 is entered."),
+    ]:
+        fill(page, whose | {"Place 1": "Bo", "Place 2": "Ada"})
+        confirm(page, "Enter ballot")
+        shows(page, verdict)
+    fill(page, {"Label of the sheet": "A-2"})
+    confirm(page, "Void")
+    shows(page, "Sheet A-2 is void.")
+
+    tab(page, "Overview")
+    confirm(page, "Certify result")
+    until_final(poll)
+    soon(page, page.get_by_text("2 ballots were on paper."))
+    expect(page.locator(".outcome")).to_contain_text("Bo")
+    assert ok(poll.get("/results"))["outcome"]["winners"] == [2]
+    audit(page)
+    fill(page, {"Question": "Menu"})
+    with page.expect_download() as download:
+        button(page, "Export JSON").click()
+    assert (
+        download.value.path().read_bytes()
+        == poll.get("/export", question="menu", format="json").content
+    )
+
+    assert poll.public("/archive").status_code in (401, 403)
+    confirm(page, "Publish archive")
+    sha256 = ok(poll.public("/archive"))["sha256"]
+    with page.expect_download() as download:
+        button(page, "Download archive").click()
+    assert hashlib.sha256(download.value.path().read_bytes()).hexdigest() == sha256
+
+    tab(page, "Entries")
+    shows(page, "entries are frozen")
+    expect(page.get_by_role("main").get_by_role("button")).to_have_text(["Erase"] * 3)
+    confirm(page, "Erase Ada", "Erase")
+    expect(page.locator(".lines b")).to_have_text(["Removed", "Bo", MARKUP])
+
+    tab(page, "Settings")
+    button(page, "Clear ballots").click()
+    shows(page, "This discards a final, certified result and its 3 ballots")
+    audit(page)
+    page.get_by_label("To confirm").fill(poll.id)
+    page.keyboard.press("Enter")
+    shows(page, "This is the last certified result")
+    shows(page, sha256)
+    shows(page, "The counts are sealed.")
