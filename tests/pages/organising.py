@@ -1,13 +1,11 @@
-"""What an organiser does on their page, and the audit that each of its screens must pass."""
+"""What an organiser does on their page."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.pages.browsing import button
 from tests.support.site import eventually, ok
 
 LATER = "2099-06-01T10:00:00Z"
-MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script> & <b>bold</b>'
 
 
 def section(device, poll, name="overview", token=None):
@@ -68,20 +66,5 @@ def staff_token(poll, role, name="Sam"):
     return ok(poll.post("/staff", {"name": name, "role": role}), 201)["token"]
 
 
-def codes(poll, count, **terms):
-    return ok(poll.post("/codes", {"count": count, **terms}), 201)["codes"]
-
-
 def until_final(poll):
     eventually(lambda: ok(poll.get())["state"] == "final", seconds=90)
-
-
-def audit(page):
-    """No markup came alive, nothing sticks out sideways, and axe-core finds nothing."""
-    assert page.locator("img[src=x], main script, dialog script").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    found = Axe().run(page).response["violations"]
-    page.emulate_media(color_scheme="dark")
-    found += page.evaluate("axe.run({ runOnly: 'color-contrast' })")["violations"]
-    page.emulate_media(color_scheme="light")
-    assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []

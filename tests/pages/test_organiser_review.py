@@ -7,7 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.pages.browsing import button, shows, soon
-from tests.pages.organising import MARKUP, audit, confirm, fill, question, section, staff_token, tab
+from tests.pages.organising import confirm, fill, question, section, staff_token, tab
+from tests.pages.test_accessibility import MARKUP, audit
 from tests.support.site import Poll, Site, bearer, eventually, if_match, ok
 
 

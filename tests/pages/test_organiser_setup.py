@@ -5,7 +5,8 @@ import uuid
 from playwright.sync_api import expect
 
 from tests.pages.browsing import button, organiser_page, shows
-from tests.pages.organising import LATER, audit, complains, field, fill, section, tab
+from tests.pages.organising import LATER, complains, field, fill, section, tab
+from tests.pages.test_accessibility import audit
 from tests.support.site import Poll, ok
 
 BUDGET = {"kind": "budget", "amount": 100}
@@ -111,7 +112,7 @@ def test_an_entry_takes_a_cost_its_questions_and_an_excluded_group(phone, stack)
     made = ok(poll.get("/entries/1"))
     assert (made["cost"], made["questions"], made["excluded_group"]) == (12.05, ["parks"], "ducks")
 
-    (code,) = ok(poll.post("/codes", {"count": 1}), 201)["codes"]
+    (code,) = poll.codes(1)
     ok(poll.voter(code=code).put({"answers": {"parks": {"choices": [1]}}}), 201)
     button(page, "Edit Pond").click()
     field(page, "Cost").fill("60")

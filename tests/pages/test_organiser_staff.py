@@ -6,9 +6,6 @@ from playwright.sync_api import expect
 
 from tests.pages.browsing import button, shows, soon
 from tests.pages.organising import (
-    MARKUP,
-    audit,
-    codes,
     complains,
     confirm,
     field,
@@ -19,6 +16,7 @@ from tests.pages.organising import (
     tab,
     until_final,
 )
+from tests.pages.test_accessibility import MARKUP, audit
 from tests.support.site import ok
 
 TABS = {
@@ -31,7 +29,7 @@ TABS = {
 
 def test_each_role_is_shown_only_what_it_may_do(laptop, stack):
     poll = stack.poll(access="code", results="organiser", certify="manual", submissions=True)
-    codes(poll, 1)
+    poll.codes(1)
     refusals = []
     laptop.context.on("response", lambda r: r.status in (401, 403) and refusals.append(r.url))
     offered = {}
@@ -73,7 +71,7 @@ def test_a_staff_link_works_until_it_is_revoked_and_the_history_says_so(phone, l
 
 def test_the_helpdesk_sees_who_has_voted_and_replaces_a_lost_code(phone, stack):
     poll = stack.poll(access="code")
-    _, lost, _ = codes(poll, 3, group="north", weight=2)
+    _, lost, _ = poll.codes(3, group="north", weight=2)
     ok(poll.voter(code=lost).choose(1), 201)
     page = section(phone, poll, "voters", staff_token(poll, "helpdesk"))
     shows(page, "1 of these 3 have voted.")
@@ -109,7 +107,7 @@ def test_paper_is_entered_and_the_result_certified_published_and_frozen(phone, s
     ]
     settings = {"access": "code", "results": "sealed", "certify": "manual"}
     poll = stack.poll(["Ada", "Bo", MARKUP], questions=questions, **settings)
-    online, _ = codes(poll, 2)
+    online, _ = poll.codes(2)
     ok(poll.voter(code=online).put({"answers": {"chair": {"ranking": [1, 2]}}}), 201)
     page = section(phone, poll)
     confirm(page, "Close voting")
