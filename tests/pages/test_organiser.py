@@ -101,7 +101,7 @@ def test_an_edit_that_meets_another_shows_both_and_loses_neither(laptop, stack):
     expect(page.get_by_role("group", name="Yours")).to_contain_text("My title")
     assert ok(poll.get("/entries/1"))["title"] == "Their title"
     button(page, "Use theirs").click()
-    expect(page.get_by_label("Title")).to_have_value("Their title")
+    expect(page.get_by_label("Title", exact=True)).to_have_value("Their title")
     button(page, "Use yours").click()
     button(page, "Save").click()
     expect(button(page, "Edit My title")).to_be_focused()

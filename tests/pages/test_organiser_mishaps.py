@@ -151,7 +151,7 @@ def test_settings_ask_before_they_open_or_publish(laptop, stack, change, warning
     assert laptop.asked("PATCH", poll.id) == []
     button(page, "Save").click()
     button(question(page), "Save").click()
-    shows(page, "Voting page")
+    expect(page).to_have_url(f"/admin#/polls/{poll.id}")
     assert ok(poll.get())[name] == after
 
 

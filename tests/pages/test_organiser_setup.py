@@ -83,7 +83,7 @@ def test_every_rule_and_decision_can_be_set_up(phone, stack):
     button(groups[1], "Move up").click()
     expect(field(groups[0], "Budget")).to_have_value("5000")
     button(page, "Save").click()
-    shows(page, "Voting page")
+    expect(page).to_have_url(f"/admin#/polls/{poll.id}")
     assert [question["id"] for question in ok(poll.get())["questions"]] == [
         "q2",
         "main",
@@ -124,7 +124,7 @@ def test_a_budget_over_entries_without_costs_is_refused_in_words(laptop, stack):
     page = section(laptop, stack.poll(opens_at=LATER), "settings")
     fill(page, {"Decided by": "Funding from a budget", "Budget": "100"})
     button(page, "Save").click()
-    shows(page, "Every entry needs a cost")
+    shows(page, "needs a cost for every entry")
     button(page, "Discard changes").click()
     expect(field(page, "Budget")).to_have_count(0)
 

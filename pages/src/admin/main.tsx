@@ -8,6 +8,7 @@ import { discardEdits, start } from "./navigation";
 import { PollScreen } from "./poll-screen";
 import { PollList } from "./polls/list";
 import { NewPoll } from "./polls/new-poll";
+import { api, useReading } from "./server";
 import { signOut } from "./session";
 import { SignIn } from "./sign-in";
 import { place, readings, session } from "./state";
@@ -48,6 +49,8 @@ function App() {
 }
 
 function StaleNotice() {
+  // A poll and its entries are public, so reading them never shows that a link has lapsed.
+  useReading("me", () => api<Me>("GET", "/api/me"), { seconds: 5 });
   const stale = Object.values(readings.value).some(
     ({ data, error }) => error && data !== undefined,
   );

@@ -14,7 +14,7 @@ const SENTENCES: Wording = {
   closes_in_past: "That time has passed. To stop the vote now, use Close voting on the overview.",
   code_revoked: "That code has been revoked.",
   conflict: "That is not possible as things now stand. Check what the page shows.",
-  cost_required: "Every entry needs a cost where a question has a budget or a cap on cost.",
+
   decision_misfit: "This way of deciding does not fit the question.",
   entry_excluded: "This voter’s group may not pick one of these entries.",
   entry_not_found: "There is no such entry.",
@@ -39,6 +39,7 @@ const SENTENCES: Wording = {
   poll_not_found: "There is no such poll. It may have been deleted.",
   poll_not_open: "Voting has not opened yet.",
   question_not_yours: "This voter’s group may not answer this question.",
+  question_unknown: "That question is no longer in this poll.",
   results_hidden: "The counts are hidden from your role.",
   results_sealed: "The counts are sealed until the result is final.",
   stale_version: "Someone else has changed this meanwhile. Check it, and try again.",
@@ -55,7 +56,7 @@ const SENTENCES: Wording = {
 const USUAL_FIELDS: Record<string, string> = {
   closes_before_opens: "closes_at",
   closes_in_past: "closes_at",
-  cost_required: "cost",
+
   id_taken: "id",
 };
 

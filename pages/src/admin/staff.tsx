@@ -64,6 +64,7 @@ export function Staff({ poll }: SectionProps) {
               <Text
                 name="name"
                 label="Name"
+                most={200}
                 required
                 hint="The history shows it beside what they do."
               />

@@ -44,10 +44,9 @@ export interface Network {
   network: string;
   ballots: number;
   set_aside: boolean;
-  first_at: string | null;
-  last_at: string | null;
+
   series: Sample[];
-  /** What its ballots add, by question. Null where that would give picks away. */
+  /** By question, the entries that its ballots add most to. Null where that would give picks away. */
   effect: Record<string, { id: number; votes: number; points: number }[]> | null;
 }
 

@@ -7,10 +7,11 @@ import { Group } from "../forms/field";
 import { useForm } from "../forms/form";
 import { Money, Text } from "../forms/inputs";
 import { facts } from "../parts";
-import { hasEntries, questionOptions, titleOf, usesCosts } from "../polls/terms";
+import { ENTRY_LIMITS, hasEntries, questionOptions, titleOf, usesCosts } from "../polls/terms";
 import { PhotoField } from "./photo-field";
 
 export const ENTRY_WORDING = {
+  limit_reached: `That would be too many entries. ${ENTRY_LIMITS}`,
   cost_required: "Give a cost: this entry stands in a question with a budget or a cap on cost.",
   poll_has_ballots:
     "Voting has begun, and this could make cast ballots invalid: a cost cannot rise under a cap, " +

@@ -14,6 +14,8 @@ interface InputProps extends FieldProps {
   autofocus?: boolean;
   /** What a good value is, said when this one is not. */
   expects?: string;
+  /** For what attributes cannot say, such as a rule between two fields. */
+  invalid?: boolean;
 }
 
 interface TypedProps<T> extends InputProps {
@@ -39,6 +41,9 @@ function Typed<T>(props: TypedProps<T>) {
     autofocus,
     autocomplete: "off",
     "data-expects": expects,
+    ref(control: HTMLInputElement | HTMLTextAreaElement | null) {
+      control?.setCustomValidity(props.invalid ? "invalid" : "");
+    },
     value: typed.current,
     onInput(event: Event) {
       typed.current = (event.currentTarget as HTMLInputElement).value;
@@ -99,6 +104,7 @@ export function Money({ currency, ...props }: InputProps & { currency: string | 
     <Typed
       expects="Enter an amount in digits, with at most three decimals and no currency sign."
       {...props}
+      invalid={amount !== null && Number(amount.toFixed(3)) !== amount}
       hint={amount === null ? props.hint : inWords(amount)}
       parse={Number}
       format={String}

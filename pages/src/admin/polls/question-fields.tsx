@@ -24,10 +24,24 @@ const RULE_LIMITS: Record<Rule["kind"], [Limit[], Limit[]]> = {
 
 const EXPECTED: Partial<Record<Limit, string>> = {
   min_choices: "Enter a whole number of 1 or more, and no more than the most choices.",
-  max_choices: "Enter a whole number from 1 to 5,000, and no less than the fewest choices.",
+  max_choices: "Enter a whole number from 1 to 5,000.",
   min_total: "Enter a whole number of 1 or more that the other limits let a voter reach.",
   max_each: "Enter a whole number from 1 to 1,000,000.",
 };
+
+function isOutOfReach(rule: Rule, name: Limit): boolean {
+  const limits = rule as Partial<Record<Limit, number>>;
+  const most = (limit: Limit) => limits[limit] ?? Number.POSITIVE_INFINITY;
+  const fewest = limits[name] ?? 0;
+  if (name === "min_choices") return fewest > most("max_choices");
+  const reach = Math.min(most("max_total"), most("max_each") * most("max_choices"));
+  return name === "min_total" && fewest > reach;
+}
+
+function isOverOne(share: string | null | undefined): boolean {
+  const [above = 0, below = 1] = share?.split("/").map(Number) ?? [];
+  return above > below;
+}
 
 interface Props {
   questions: Question[];
@@ -123,7 +137,14 @@ function OneQuestion(props: Props & { question: Question; at: string }) {
   function limit(name: Limit) {
     const shared = { name: `${at}.rule.${name}`, label: LIMITS[name], placeholder: "No limit" };
     if (name === "max_cost") return <Money key={name} {...shared} currency={currency} />;
-    return <Whole key={name} {...shared} {...(EXPECTED[name] && { expects: EXPECTED[name] })} />;
+    return (
+      <Whole
+        key={name}
+        {...shared}
+        invalid={isOutOfReach(rule, name)}
+        {...(EXPECTED[name] && { expects: EXPECTED[name] })}
+      />
+    );
   }
 
   return (
@@ -136,6 +157,7 @@ function OneQuestion(props: Props & { question: Question; at: string }) {
             label="Short name"
             required
             pattern={NAME_PATTERN}
+            invalid={props.questions.find(({ id }) => id === question.id) !== question}
             hint="Files of entries and paper ballots use it."
             expects="Use letters, digits, - and _, and a name that no other question has."
           />
@@ -199,6 +221,7 @@ function DecisionFields(props: { at: string; decision: Decision; currency: strin
             {...field("share")}
             placeholder="More than half"
             pattern="[0-9]+/[0-9]+"
+            invalid={isOverOne(decision.share)}
             hint="At least this share of the votes for and against, such as 2/3."
             expects="Enter a fraction of at most one, such as 2/3."
           />

@@ -7,8 +7,10 @@ import { Editor } from "../forms/editor";
 import { go, pollPlace } from "../navigation";
 import type { Confirmation } from "../parts";
 import type { SectionProps } from "../poll-screen";
+import { fieldOf } from "../problems";
 import { ClearDialog, DeleteDialog } from "./drastic";
 import { PollFields } from "./poll-fields";
+import { ENTRY_LIMITS } from "./terms";
 
 export const OPENING = "From then on, the questions, their rules and who may vote cannot change.";
 export const REVEALING = "Everyone with the link sees them at once, and so does the projector.";
@@ -50,6 +52,14 @@ export function Settings({ poll, item }: SectionProps) {
           stored={poll}
           ask={(_, { changes }) => consequences(poll, changes)}
           done={() => go(pollPlace(poll.id))}
+          locate={(problem) => (problem.question ? "questions" : fieldOf(problem))}
+          wording={{
+            cost_required:
+              "A budget or a cap on cost needs a cost for every entry. Choose a currency, save, and give the entries their costs first.",
+            limit_reached: `There are too many entries for these questions. ${ENTRY_LIMITS}`,
+            question_unknown:
+              "Some entries stand in a question that this removes, renames or makes a motion. Change those entries first.",
+          }}
         >
           {(values: Poll) => <PollFields values={values} poll={poll} full />}
         </Editor>

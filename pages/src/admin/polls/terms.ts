@@ -64,6 +64,9 @@ export const LIMITS = {
   quorum: "Quorum",
 };
 
+export const ENTRY_LIMITS =
+  "A poll takes 5,000, or fewer if each stands in many questions. Single transferable vote takes 200, and Equal Shares 250.";
+
 export const NAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9_\\-]{0,63}";
 
 export const hasEntries = (question: Question) => question.rule.kind !== "motion";

@@ -6,6 +6,8 @@ import type { Poll, Results } from "../../shared/types";
 import type { Network } from "../types";
 
 const ROWS = 5;
+/** The API names this many entries at most, so with so many, others may change too. */
+const MOST_NAMED = 10;
 /** A motion's answers are counted as the entries 1 to 3. */
 const MOTIONS = ["for", "against", "abstain"] as const;
 
@@ -24,7 +26,9 @@ export function Effect({ poll, network, question, results, entries }: Props) {
   if (poll.state === "final") return null;
 
   const { motion } = results;
-  const added = new Map(network.effect[question]?.map(({ id, points }) => [id, points]));
+  const added = new Map<number, number>();
+  for (const { id, points } of network.effect[question] ?? [])
+    added.set(id, (added.get(id) ?? 0) + points);
   const sign = network.set_aside ? 1 : -1;
   const counted = motion
     ? MOTIONS.map((name, n) => ({ id: n + 1, name, now: motion[name] }))
@@ -72,12 +76,11 @@ export function Effect({ poll, network, question, results, entries }: Props) {
           ))}
         </tbody>
       </table>
-      {changed.length > ROWS && (
-        <p class="muted">And {number(changed.length - ROWS)} smaller changes.</p>
-      )}
+      {changed.length > ROWS && <p class="muted">Other entries change by less.</p>}
       {leaders("now") !== leaders("after") && (
         <p class="notice">
-          The lead would pass from {leaders("now")} to {leaders("after")}.
+          The lead {added.size < MOST_NAMED ? "would" : "may"} pass from {leaders("now")} to{" "}
+          {leaders("after")}.
         </p>
       )}
     </>

@@ -17,7 +17,18 @@ const DEEDS: Record<string, string> = {
   "entry.changed": "edited an entry",
   "entry.withdrawn": "withdrew an entry",
   "entry.restored": "restored an entry",
+  "entry.erased": "erased an entry",
+  "submission.approved": "approved a submission",
   "codes.issued": "issued codes",
+  "codes.fetched": "looked at codes",
+  "code.replaced": "replaced a code",
+  "key.fetched": "fetched the app’s key",
+  "staff.added": "made a staff link",
+  "staff.removed": "revoked a staff link",
+  "paper.entered": "entered paper ballots",
+  "certify.requested": "asked for certification",
+  "network.set_aside": "set a network aside",
+  "network.restored": "counted a network again",
 };
 
 const LABELS: Record<string, string> = {
@@ -38,6 +49,9 @@ const CHOICES: Record<string, Record<string, string>> = {
   results: RESULTS,
   certify: CERTIFY,
 };
+
+/** They mean something only to a program. */
+const UNTOLD = ["entry_version", "id", "reference"];
 
 const spaced = (name: string) => name.replace(/[._]/g, " ");
 
@@ -60,7 +74,7 @@ function valueInWords(name: string, value: unknown, { currency }: Poll): string 
 
 export function particularsOf({ detail }: HistoryLine, poll: Poll): string {
   const told = Object.entries(detail ?? {}).filter(
-    ([name, value]) => name !== "entry_version" && !(Array.isArray(value) && !value.length),
+    ([name, value]) => !UNTOLD.includes(name) && !(Array.isArray(value) && !value.length),
   );
   return facts(
     ...told.map(

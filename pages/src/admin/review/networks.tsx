@@ -14,6 +14,7 @@ import { questionOptions } from "../polls/terms";
 import { api, readResults, setPoll, useCatalog, useReading } from "../server";
 import type { Network, Networks } from "../types";
 import { Effect } from "./effect";
+import { wholeReview } from "./whole-review";
 
 const COLUMNS = 60;
 const MINUTE_MS = 60_000;
@@ -23,10 +24,7 @@ export function NetworkReview({ poll }: SectionProps) {
   const [question, setQuestion] = useState(poll.questions[0].id);
   const [applying, setApplying] = useState(false);
   async function load() {
-    const [review, results] = await Promise.all([
-      api<Networks>("GET", path),
-      readResults(poll, question),
-    ]);
+    const [review, results] = await Promise.all([wholeReview(path), readResults(poll, question)]);
     setApplying(review.applying);
     return { ...review, question, results };
   }

@@ -74,10 +74,12 @@ function Picks(props: { at: string; question: Question; entries: Catalog; picks?
   const { at, question, entries, picks = [] } = props;
   const { kind } = question.rule;
   const options = useMemo(() => {
-    const standing = [...entries.values()].filter(
-      (one) => !one.withdrawn && standsIn(one, question),
-    );
-    return Object.fromEntries([["", "None"], ...standing.map(({ id, name }) => [id, name])]);
+    // A paper may name an entry that was withdrawn after it was printed. The count passes over it.
+    const standing = [...entries.values()].filter((one) => standsIn(one, question));
+    return Object.fromEntries([
+      ["", "None"],
+      ...standing.map(({ id, name, withdrawn }) => [id, withdrawn ? `${name} (withdrawn)` : name]),
+    ]);
   }, [entries, question.id]);
   const lines =
     kind === "single" ? 1 : picks.length + (picks.at(-1)?.entry || !picks.length ? 1 : 0);

@@ -114,6 +114,7 @@ function PaperForm({ poll, entries }: { poll: Poll; entries: Catalog }) {
                 <Text
                   name="sheet"
                   label="Sheet"
+                  most={200}
                   required
                   hint="Write a label of its own on the paper, such as A-17."
                 />
