@@ -73,7 +73,7 @@ export type AnyOutcome = ElectionOutcome | MajorityOutcome;
 
 export interface Count extends Results<AnyOutcome> {
   /** The poll's, when this was counted. */
-  revision?: string;
+  edition?: string;
   /** With `?limit=`: how many entries stand, and how many past the limit tie with the last. */
   total?: number;
   tied?: number;

@@ -12,7 +12,7 @@ import type { Count } from "./types";
 
 export interface Seen {
   /** Null while no poll has this id. */
-  poll: (Poll & { revision?: string }) | null;
+  poll: (Poll & { edition?: string }) | null;
   ballots: number | null;
   /** Turnout before this page opened, by the minute. */
   series: Sample[];
@@ -83,18 +83,18 @@ async function takeTurn(viewer: Viewer) {
   }
 }
 
-/** A count names the poll's revision, so the poll is read only when that moves or none is asked. */
+/** A count names the poll's edition, so the poll is read only when that moves or none is asked. */
 async function refreshed(before: Seen, viewer: Viewer): Promise<Seen> {
   const [stalest] = wanted(before, viewer)
     .filter(({ count }) => !count?.final)
     .sort((a, b) => (a.count?.askedAt ?? 0) - (b.count?.askedAt ?? 0));
   const counting = stalest && before.ballots !== null;
   let next = counting ? await withCounts(before, [stalest]) : before;
-  if (!counting || next.counts.get(stalest.question)?.revision !== next.poll?.revision) {
+  if (!counting || next.counts.get(stalest.question)?.edition !== next.poll?.edition) {
     next = await withPoll(next, viewer);
   }
   const outdated = wanted(next, viewer).filter(
-    ({ count, limit }) => !count || count.limit < limit || count.revision !== next.poll?.revision,
+    ({ count, limit }) => !count || count.limit < limit || count.edition !== next.poll?.edition,
   );
   return withCounts(next, outdated);
 }
