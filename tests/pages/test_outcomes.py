@@ -74,7 +74,7 @@ def test_a_budget_says_what_was_spent_and_why_each_other_project_lost(phone, sta
         for method in ("greedy", "greedy_stop", "equal_shares")
     ]
     entries = [{"title": title, "cost": cost} for title, cost in costs.items()]
-    poll = stack.poll_of(entries, currency="EUR", questions=questions)
+    poll = stack.poll(entries, currency="EUR", questions=questions)
     for choices in ([1, 2, 3, 4], [1, 2, 3], [1, 2], [1]):
         stack.cast(poll, {"answers": {q["id"]: {"choices": choices} for q in questions}})
     stack.finish(poll)
@@ -122,7 +122,7 @@ def test_a_voter_finds_their_receipt_and_downloads_the_archive(phone, stack):
         certify="manual",
         archive_public=True,
     )
-    (code,) = ok(poll.post("/codes", {"count": 1}), 201)["codes"]
+    (code,) = poll.codes(1)
     receipt = ok(poll.voter(code=code).put({"ranking": [2, 1]}), 201)["receipt"]
     page = phone.open(f"/p/{poll.id}/results#receipt={receipt}")
     shows(page, "The count is sealed")

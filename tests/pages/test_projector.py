@@ -190,7 +190,7 @@ def test_it_steps_through_the_questions_until_someone_takes_over(laptop, stack):
 
 def test_a_winner_comes_first_even_from_outside_the_top_ten(laptop, stack):
     projects = [{"title": f"Dear {n}", "cost": 900} for n in range(10)]
-    poll = stack.poll_of(
+    poll = stack.poll(
         [*projects, {"title": "Cheap", "cost": 80}],
         currency="EUR",
         rule={"kind": "approval"},

@@ -14,11 +14,6 @@ class Venue(Site):
         super().__init__(url, world.token)
         self.world = world
 
-    def poll_of(self, entries, **settings):
-        poll = self.poll(0, **settings)
-        ok(poll.post("/imports", {"entries": entries}))
-        return poll
-
     def cast(self, poll, *ballots):
         for ballot in ballots:
             ok(poll.voter().put(ballot), 201)
