@@ -15,6 +15,7 @@ import { Outcome } from "./outcome";
 import { FIRST_ROWS, Ranking } from "./ranking";
 import { ReceiptCheck } from "./receipt";
 import { Connection, pollState } from "./status";
+import type { Count } from "./types";
 import { isPublished, isSettled, SECONDS, seen, watch } from "./watching";
 import { ballots, namesIn, whyHidden } from "./words";
 
@@ -62,7 +63,7 @@ function Page({ poll }: { poll: Poll }) {
 
 function Heading({ poll }: { poll: Poll }) {
   const { ballots: cast, counts } = seen.value;
-  const [{ paper = 0 } = {}] = counts.values();
+  const [only] = poll.questions.length === 1 ? counts.values() : [];
   return (
     <header class="stack">
       <div class="row">
@@ -76,10 +77,7 @@ function Heading({ poll }: { poll: Poll }) {
       </div>
       <h1 dir="auto">{poll.title}</h1>
       <p class="facts">
-        {cast !== null && <b>{ballots(cast)}</b>}
-        {paper > 0 && (
-          <span>{plural(paper, "{n} of them was on paper", "{n} of them were on paper")}</span>
-        )}
+        {cast !== null && <Ballots ballots={cast} paper={only?.paper} />}
         {poll.certified_at && (
           <span>{t("Certified {moment}", { moment: moment(poll.certified_at) })}</span>
         )}
@@ -87,6 +85,15 @@ function Heading({ poll }: { poll: Poll }) {
     </header>
   );
 }
+
+const Ballots = ({ ballots: cast, paper = 0 }: Pick<Count, "ballots" | "paper">) => (
+  <>
+    <b>{ballots(cast)}</b>
+    {paper > 0 && (
+      <span>{plural(paper, "{n} of them was on paper", "{n} of them were on paper")}</span>
+    )}
+  </>
+);
 
 function Result({ poll, question }: { poll: Poll; question: Question }) {
   const results = seen.value.counts.get(question.id);
@@ -104,6 +111,11 @@ function Result({ poll, question }: { poll: Poll; question: Question }) {
       <h2 dir="auto" class={question.title ? undefined : "unseen"}>
         {question.title ?? t("Results")}
       </h2>
+      {results && poll.questions.length > 1 && (
+        <p class="facts">
+          <Ballots ballots={results.ballots} paper={results.paper} />
+        </p>
+      )}
       {props ? <Outcome {...props} /> : <p class="muted">{t("Loading…")}</p>}
       {props && !explained && <Ranking {...props} rows={rowsOf(question.id)} onRows={show} />}
       {decision && !results?.outcome && (

@@ -74,6 +74,8 @@ export type AnyOutcome = ElectionOutcome | MajorityOutcome;
 export interface Count extends Results<AnyOutcome> {
   /** The poll's, when this was counted. */
   edition?: string;
+  /** Ballots that answer any question. `ballots` are those that answer this one. */
+  turnout?: number;
   /** With `?limit=`: how many entries stand, and how many past the limit tie with the last. */
   total?: number;
   tied?: number;

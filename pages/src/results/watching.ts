@@ -120,7 +120,7 @@ async function withCounts(before: Seen, wants: { question: string; limit: number
       );
       if (count) counts.set(question, { ...count, limit, askedAt: now() });
       else counts.delete(question);
-      ballots = count?.ballots ?? ballots;
+      ballots = count?.turnout ?? ballots;
     }),
   );
   return { ...before, counts, ballots };
