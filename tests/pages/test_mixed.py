@@ -22,7 +22,8 @@ RULES = {
     "board": {"rule": {"kind": "approval"}},
 }
 ON_SCREEN = """() => ({
-    status: document.querySelector(".save-bar")?.dataset.status ?? "reading",
+    status: (document.querySelector(".count") && document.querySelector(".save-bar")?.dataset.status)
+        ?? "reading",
     picks: [...document.querySelectorAll(".card :checked")]
         .map((input) => Number(input.ariaLabel.split(" ")[1])).sort(),
 })"""
@@ -99,7 +100,7 @@ class Trial:
     def settle(self):
         for _ in range(100):
             screen = self.page.evaluate(ON_SCREEN)
-            assert self.unseen or self._is_true(screen), (screen, self._held(), self.log)
+            assert self.unseen or self._is_true(screen), f"{screen} after {self.log}"
             if screen["status"] not in BUSY:
                 self.claims.add(screen["status"])
                 return
@@ -151,7 +152,7 @@ class Trial:
         return route.fulfill(status=answer.status_code, headers=headers, body=answer.content)
 
 
-@pytest.mark.parametrize(("seed", "rule"), enumerate(RULES))
+@pytest.mark.parametrize(("seed", "rule"), list(enumerate(RULES)))
 def test_the_page_never_claims_what_the_server_does_not_hold(chromium, world, seed, rule):
     device = Device(chromium, world.site.url)
     trial = Trial(world, device, RULES[rule], seed)

@@ -29,12 +29,10 @@ export function Dialog({ title, onClose, children, class: kind }: DialogProps) {
 
   return (
     <dialog ref={element} class={kind} aria-label={title} onCancel={cancel} onClose={reopen}>
-      <header>
-        <h2 dir="auto">{title}</h2>
-        <button type="button" class="quiet dismiss" aria-label={t("Close")} onClick={onClose}>
-          ×
-        </button>
-      </header>
+      <button type="button" class="quiet dismiss" aria-label={t("Close")} onClick={onClose}>
+        ×
+      </button>
+      <h2 dir="auto">{title}</h2>
       {children}
     </dialog>
   );

@@ -63,11 +63,7 @@ export function Catalog({ ballot, question, seed, onEnter }: Props) {
       <div class="count">
         <p role="status">{countLine(shown.length, entries.length, board)}</p>
         {board && entries.length > 1 && <OrderChoice order={order} onChange={setBoardOrder} />}
-        {editable && !board && picks.size > 0 && (
-          <button type="button" class="quiet" onClick={() => ballot.set(question, NO_PICKS)}>
-            {t("Clear my picks")}
-          </button>
-        )}
+        {!board && <ClearButton ballot={ballot} question={question} />}
       </div>
       {!shown.length && (
         <p class="nothing">
@@ -96,6 +92,18 @@ export function Catalog({ ballot, question, seed, onEnter }: Props) {
     </section>
   );
 }
+
+/** Unseen while it is disabled, but it keeps its room, so that a first tap moves nothing. */
+export const ClearButton = ({ ballot, question }: Pick<Props, "ballot" | "question">) => (
+  <button
+    type="button"
+    class="quiet"
+    disabled={!ballot.editable.value || !ballot.shownIn(question).size}
+    onClick={() => ballot.set(question, NO_PICKS)}
+  >
+    {t("Clear my picks")}
+  </button>
+);
 
 export const enterOnCard = (onEnter: () => void) => (event: KeyboardEvent) => {
   if (event.key === "Enter" && (event.target as Element).matches(".card input")) onEnter();

@@ -56,7 +56,8 @@ export function Stepper(props: Control & { onTyping: (typing: boolean) => void }
         aria-label={t("Points for {name}", { name })}
         value={points || ""}
         disabled={!editable}
-        // What is typed replaces what was there. A tap sets the caret after the focus, hence both.
+        // What is typed replaces what was there. WebKit would set a caret as the press ends.
+        onMouseUp={(event) => event.preventDefault()}
         onClick={({ currentTarget }) => currentTarget.select()}
         onFocus={({ currentTarget }) => {
           currentTarget.select();

@@ -26,6 +26,10 @@ export function Door() {
     changes === "unconfirmed" && t("Your last changes may not have been saved."),
   );
 
+  useLayoutEffect(() => {
+    if (problem) door.current?.scrollIntoView({ block: "nearest" });
+  }, [problem]);
+
   function submit(event: SubmitEvent) {
     event.preventDefault();
     used.current = true;
@@ -66,6 +70,9 @@ export function Door() {
   return (
     <div class="door" ref={door}>
       <div class="panel stack">
+        <p class="error" role="alert">
+          {problem}
+        </p>
         {typing && (
           <form key={turn} class="field" onSubmit={submit}>
             <label for="code">{t("Enter your voting code")}</label>
@@ -91,9 +98,6 @@ export function Door() {
           </form>
         )}
         {access === "app" && <p>{t("To vote, open this page from the organiser’s app.")}</p>}
-        <p class="error" role="alert">
-          {problem}
-        </p>
       </div>
     </div>
   );

@@ -1,9 +1,8 @@
-import { t } from "../shared/language";
 import type { Question } from "../shared/types";
 import type { Ballot } from "./ballot";
-import { enterOnCard } from "./catalog";
+import { ClearButton, enterOnCard } from "./catalog";
 import { Tick } from "./controls";
-import { MOTIONS, NO_PICKS } from "./picks";
+import { MOTIONS } from "./picks";
 import { motionName, titleOf } from "./wording";
 
 interface Props {
@@ -31,11 +30,7 @@ export function MotionChoice({ ballot, question, onEnter }: Props) {
         ))}
       </ul>
       <div class="count">
-        {editable && picks.size > 0 && (
-          <button type="button" class="quiet" onClick={() => ballot.set(question, NO_PICKS)}>
-            {t("Clear my picks")}
-          </button>
-        )}
+        <ClearButton ballot={ballot} question={question} />
       </div>
     </section>
   );

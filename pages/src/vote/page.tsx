@@ -38,6 +38,7 @@ function Masthead() {
   }, [title]);
   const [only] = questions;
   const asks = questions.length === 1 && !isOver(state.value);
+  const when = schedule(poll.value, state.value);
   return (
     <header class="masthead">
       <div class="row">
@@ -49,11 +50,11 @@ function Masthead() {
       {questions.length === 1 && only.title && only.title !== title && (
         <h2 dir="auto">{only.title}</h2>
       )}
-      <p>
+      <p hidden={!asks && !when}>
         <strong>
           {asks && sentences(instructions(only.rule), isBoard.value && t("Each tap is saved."))}
         </strong>{" "}
-        <span class="when">{schedule(poll.value, state.value)}</span>
+        <span class="when">{when}</span>
       </p>
       {asks && <HowDecided question={only} />}
     </header>

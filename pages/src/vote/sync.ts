@@ -41,7 +41,9 @@ export class Sync {
 
   /** Another tab or device may have voted meanwhile. */
   readAgain() {
-    this.#inTurn(() => this.#read()).catch(() => {});
+    this.#inTurn(() => this.#read()).catch(() => {
+      this.ballot.readAt.value = "";
+    });
   }
 
   /** Sends the ballot until there is a verdict, which is always safe. */
