@@ -62,7 +62,9 @@ def _signing_key(keys: PollKeys, scope: str) -> str:
 
 def _signed(keys: PollKeys, key: str, subject: str, now: datetime, claims: Claims) -> str:
     common = {"sub": subject, "poll": keys.poll.id, "exp": now + _POLL_TOKEN_LIFETIME}
-    return jwt.encode(common | claims, key, _ALGORITHM)
+    # PyJWT checks a token character by character in every vote, so it holds nothing needless.
+    stated = {name: value for name, value in claims.items() if value}
+    return jwt.encode(common | stated, key, _ALGORITHM, headers={"typ": None})
 
 
 def _verified(token: str, key: str, now: datetime, wanted: str) -> Claims:

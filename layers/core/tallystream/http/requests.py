@@ -71,9 +71,10 @@ class Request:
     @property
     def address(self) -> str:
         """The caller's. Only CloudFront, which has shown the origin secret, may name another."""
-        if self.runtime.optional_setting("ORIGIN_SECRET"):
-            return self.headers["cloudfront-viewer-address"].rpartition(":")[0]
-        return self.event.request_context.http.source_ip
+        viewer = self.headers.get("cloudfront-viewer-address")
+        if viewer and self.runtime.optional_setting("ORIGIN_SECRET"):
+            return viewer.rpartition(":")[0]
+        return str(self.event["requestContext"]["http"]["sourceIp"])
 
     def check_origin(self) -> None:
         secret = self.runtime.optional_setting("ORIGIN_SECRET")

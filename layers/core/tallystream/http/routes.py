@@ -39,11 +39,7 @@ class Route(Struct, frozen=True):
     cache_seconds: int
     body_bytes: int
     file_answer: Any
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        annotations = self.handler.__annotations__.items()
-        return {name: type for name, type in annotations if name not in ("request", "return")}
+    parameters: dict[str, Any]  # what the handler asks for, with its type
 
 
 class Routes(list[Route]):
@@ -65,7 +61,11 @@ class Routes(list[Route]):
         limit = body_bytes or (limits.CATALOG_BODY_BYTES if for_staff else limits.BALLOT_BODY_BYTES)
 
         def register(handler: Handler) -> Handler:
-            self.append(Route(key, caller, handler, status, cache_seconds, limit, file_answer))
+            annotations = handler.__annotations__.items()
+            asked = {name: type for name, type in annotations if name not in ("request", "return")}
+            self.append(
+                Route(key, caller, handler, status, cache_seconds, limit, file_answer, asked)
+            )
             return handler
 
         return register

@@ -8,6 +8,7 @@ import hmac
 from msgspec import Struct
 
 from tallystream.aws import secrets
+from tallystream.cache import Cache
 from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime
 
@@ -31,17 +32,26 @@ class PollKeys(Struct, frozen=True):
 
 
 def keys_of(runtime: Runtime, poll: Poll) -> PollKeys:
-    if poll.key_check is None:
-        return PollKeys(poll, poll.secret)  # made in format 1, whose codes are already out
-    if poll.key_check != key_check(runtime):
-        # Going on would give each voter a second ballot.
-        raise RuntimeError(f"Poll {poll.id!r} was made under another poll key. Set PollKeyArn.")
-    return PollKeys(poll, hmac.digest(_stack_key(runtime), poll.secret, "sha256"))
+    secret = runtime.kept(_secrets).get(poll.secret, lambda: _whole_secret(runtime, poll))
+    return PollKeys(poll, secret)
 
 
 def key_check(runtime: Runtime) -> str:
     """Tells this stack's poll key from any other, and gives nothing of it away."""
     return hmac.digest(_stack_key(runtime), b"check", "sha256")[:8].hex()
+
+
+def _secrets(runtime: Runtime) -> Cache[bytes]:
+    return Cache(runtime, _KEY_CACHE_SECONDS)
+
+
+def _whole_secret(runtime: Runtime, poll: Poll) -> bytes:
+    if poll.key_check is None:
+        return poll.secret  # made in format 1, whose codes are already out
+    if poll.key_check != key_check(runtime):
+        # Going on would give each voter a second ballot.
+        raise RuntimeError(f"Poll {poll.id!r} was made under another poll key. Set PollKeyArn.")
+    return hmac.digest(_stack_key(runtime), poll.secret, "sha256")
 
 
 def _stack_key(runtime: Runtime) -> bytes:

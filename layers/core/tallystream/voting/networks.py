@@ -1,6 +1,7 @@
 """Where an open poll's ballot came from, as a hash. No address is stored or logged."""
 
-from ipaddress import IPv6Address, ip_address
+from ipaddress import IPv6Address
+from socket import AF_INET, inet_pton
 
 from tallystream.polls.keyring import PollKeys
 from tallystream.polls.model import Poll
@@ -11,13 +12,17 @@ def network_of(keys: PollKeys, address: str) -> str | None:
     """An IPv4 address, or an IPv6 /64: what one household or venue has to itself."""
     if keys.poll.access != "open":
         return None
+    return keys.mac(b"network:" + _prefix(address))[:8].hex()
+
+
+def _prefix(address: str) -> bytes:
     try:
-        parsed = ip_address(address.strip("[]"))
-    except ValueError:
+        if ":" not in address:
+            return inet_pton(AF_INET, address)
+        parsed = IPv6Address(address.strip("[]"))
+    except (OSError, ValueError):
         raise RuntimeError("The gateway gave no readable address.") from None  # nor do we log it
-    if isinstance(parsed, IPv6Address):
-        parsed = parsed.ipv4_mapped or parsed
-    return keys.mac(b"network:" + parsed.packed[:8])[:8].hex()
+    return (parsed.ipv4_mapped or parsed).packed[:8]
 
 
 def check_network(poll: Poll, network: str | None) -> None:

@@ -62,6 +62,6 @@ def _for_code(runtime: Runtime, keys: PollKeys, typed: str | None) -> tuple[Poll
         "jti": runtime.new_id(12),
         "gen": code.generation,
         "group": run.group,
-        "weight": run.weight,
+        "weight": None if run.weight == 1 else run.weight,
     }
     return keys, tokens.voter_token(keys, str(code.serial), runtime.now(), **claims)

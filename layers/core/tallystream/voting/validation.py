@@ -1,8 +1,5 @@
 """Which ballots a poll takes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from msgspec import UNSET
 
 from tallystream import limits
@@ -36,20 +33,10 @@ def checked_picks(marks: list[Marks]) -> Picks:
 
 
 def marks_of(answer: Answer, question: Question, poll: Poll, group: str | None) -> Marks:
-    with _naming(question, poll):
-        field, sent = question.rule.field, _fields_sent(answer)
-        if len(sent) != 1:
-            message = "Send either choices or points or ranking or motion. An empty one is blank."
-            raise Invalid("wrong_answer_kind", message)
-        if not (given := getattr(answer, sent[0])):
-            return BLANK
-        if sent != [field]:
-            raise Invalid("wrong_answer_kind", f"This question takes {field}, not {sent[0]}.")
-        if not question.is_for(group):
-            raise Forbidden("question_not_yours", "This question is for other groups of voters.")
-        for entry in given if question.rule.has_entries else ():
-            _check_entry(entry, question, poll, group)
-        return question.marks(answer, lambda entry: poll.terms_of(entry).cost or Money(0))
+    try:
+        return _marks(answer, question, poll, group)
+    except Refusal as refusal:
+        raise _naming(refusal, question, poll) from None
 
 
 def check_standing(picks: Picks, poll: Poll) -> None:
@@ -61,9 +48,8 @@ def check_standing(picks: Picks, poll: Poll) -> None:
 
 def check_not_withdrawn(entry: int, question: Question, poll: Poll) -> None:
     if entry in poll.withdrawn:
-        with _naming(question, poll):
-            message = f"{question.rule.field} names entry {entry}, which has been withdrawn."
-            raise Invalid("entry_withdrawn", message, entry=entry)
+        message = f"{question.rule.field} names entry {entry}, which has been withdrawn."
+        raise _naming(Invalid("entry_withdrawn", message, entry=entry), question, poll)
 
 
 def _answers(form: BallotForm, poll: Poll) -> dict[str, Answer]:
@@ -75,6 +61,22 @@ def _answers(form: BallotForm, poll: Poll) -> dict[str, Answer]:
     for id in form.answers.keys() - {question.id for question in poll.questions}:
         raise Invalid("question_unknown", f"This poll has no question {id!r}.", question=id)
     return form.answers
+
+
+def _marks(answer: Answer, question: Question, poll: Poll, group: str | None) -> Marks:
+    field, sent = question.rule.field, _fields_sent(answer)
+    if len(sent) != 1:
+        message = "Send either choices or points or ranking or motion. An empty one is blank."
+        raise Invalid("wrong_answer_kind", message)
+    if not (given := getattr(answer, sent[0])):
+        return BLANK
+    if sent != [field]:
+        raise Invalid("wrong_answer_kind", f"This question takes {field}, not {sent[0]}.")
+    if not question.is_for(group):
+        raise Forbidden("question_not_yours", "This question is for other groups of voters.")
+    for entry in given if question.rule.has_entries else ():
+        _check_entry(entry, question, poll, group)
+    return question.marks(answer, lambda entry: poll.terms_of(entry).cost or Money(0))
 
 
 def _fields_sent(answer: Answer) -> list[str]:
@@ -91,12 +93,6 @@ def _check_entry(entry: int, question: Question, poll: Poll, group: str | None) 
         raise Invalid("entry_excluded", message, entry=entry)
 
 
-@contextmanager
-def _naming(question: Question, poll: Poll) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        refusal.members["question"] = question.id
-        if len(poll.questions) > 1 or question.title:
-            refusal.args = (f"In question {question.id!r}: {refusal}",)
-        raise
+def _naming(refusal: Refusal, question: Question, poll: Poll) -> Refusal:
+    place = f"In question {question.id!r}: " if len(poll.questions) > 1 or question.title else ""
+    return type(refusal)(refusal.code, f"{place}{refusal}", **refusal.members, question=question.id)
