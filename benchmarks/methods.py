@@ -28,8 +28,8 @@ from tallystream.methods.decisions import Budget, Candidate, Decision, Stv
 STEWARD_CORES, STEWARD_SECONDS, STEWARD_MB = 0.29, 900, 512
 TIMES = "\N{MULTIPLICATION SIGN}"
 METHOD = (
-    "CPU time in one process, with ballots already parsed: the median of 21 counts of a ward, and of "
-    "5 of a budget beside one by pabutools, on the faster of its two kinds of profile. Made-up "
+    "CPU time in one process, with ballots already parsed: the median of 21 counts of a ward, and "
+    "of 5 of a budget beside one by pabutools, on the faster of its two kinds of profile. Made-up "
     "wards have 5,000 voters and 8 candidates, and made-up towns 2,500 voters and 22 projects. The "
     "steward's time is CPU time divided by its 0.29 of a core."
 )

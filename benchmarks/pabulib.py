@@ -1,7 +1,10 @@
-"""Participatory-budgeting votes in Pabulib's .pb format, with their published counts."""
+"""Participatory-budgeting votes in Pabulib's .pb format, with their published answers.
+
+It shares nothing with the reader of `tally count`, so that each can check the other.
+"""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +15,19 @@ class Election:
     titles: list[str]  # entry ids follow this order, from 1
     ballots: list[dict[str, Any]]  # request bodies
     published: dict[int, tuple[int, int]]  # votes and points, by entry id
+    costs: list[str] = field(default_factory=list)
+    decision: dict[str, Any] | None = None
+    winners: set[int] | None = None  # if the file names them
+    labels: list[str] = field(default_factory=list)  # the file's own ids
+
+
+_METHODS = {
+    "greedy": "greedy",
+    "greedy-threshold": "greedy",
+    "greedy-no-skip": "greedy_stop",
+    "equalshares/add1": "equal_shares",
+}
+_LIMITS = {"min_length": "min_choices", "max_length": "max_choices", "max_sum_cost": "max_cost"}
 
 
 def read(path: Path) -> Election:
@@ -30,8 +46,12 @@ def read(path: Path) -> Election:
     )
     ids = {project["project_id"]: id for id, project in enumerate(projects, start=1)}
     choices = [[ids[project] for project in vote["vote"].split(",")] for vote in votes]
-    if meta["vote_type"] == "approval":
-        rule = {"kind": "approval", "max_choices": int(meta["max_length"])}
+    limits = {name: int(meta[key]) for key, name in _LIMITS.items() if key in meta}
+    if meta["vote_type"] == "ordinal":
+        rule = {"kind": "ranked", **limits}
+        ballots = [{"ranking": chosen} for chosen in choices]
+    elif meta["vote_type"] in ("approval", "choose-1"):
+        rule = {"kind": "approval", **limits}
         ballots = [{"choices": chosen} for chosen in choices]
     else:
         rule = {"kind": "points", "max_total": int(meta["max_sum_points"])}
@@ -46,4 +66,16 @@ def read(path: Path) -> Election:
     published = {
         ids[p["project_id"]]: (int(p["votes"]), int(p.get("score", p["votes"]))) for p in projects
     }
-    return Election(rule, [project["name"] for project in projects], ballots, published)
+    decision = None
+    if method := _METHODS.get(meta["rule"]):
+        least = int(meta.get("min_project_score_threshold", 0))
+        decision = {
+            "kind": "budget",
+            "amount": meta["budget"],
+            "method": method,
+            "min_points": least,
+        }
+    winners = {ids[p["project_id"]] for p in projects if p.get("selected") == "1"}
+    titles = [project.get("name") or project["project_id"] for project in projects]
+    costs = [project["cost"] for project in projects]
+    return Election(rule, titles, ballots, published, costs, decision, winners or None, list(ids))

@@ -6,7 +6,7 @@ import click
 
 from benchmarks import pabulib
 from benchmarks.loads import Load
-from tallystream.methods.picks import Picks, spell
+from tallystream.methods.picks import BY_PLACE, Picks, spell, spell_ranking
 
 _VOTES = 1_000
 _VOTES_PER_SECOND = 100
@@ -25,6 +25,12 @@ def loads(folder: Path) -> dict[str, Load]:
     return found
 
 
-def _picks(choices: list[int] | None = None, points: dict[str, int] | None = None) -> Picks:
+def _picks(
+    choices: list[int] | None = None,
+    points: dict[str, int] | None = None,
+    ranking: list[int] | None = None,
+) -> Picks:
+    if ranking:
+        return Picks(spell_ranking(ranking, BY_PLACE))
     given = {int(entry): amount for entry, amount in (points or {}).items()}
-    return spell(given or dict.fromkeys(choices or (), 1))
+    return Picks(spell(given or dict.fromkeys(choices or (), 1)))

@@ -9,7 +9,7 @@ import pytest
 from tally.target import UrlTarget
 from tallystream.aws import dynamo
 from tallystream.counting import counters
-from tallystream.methods.tally import Tally as Sums
+from tallystream.methods.sums import Count, Sums
 from tallystream.polls import store as polls
 from tests.cli.organiser import Tally, written
 from tests.support.site import eventually, ok
@@ -81,7 +81,7 @@ def test_recount_fails_when_a_counter_is_not_what_the_ballots_say(tally, stack, 
     monkeypatch.setenv("TALLY_URL", stack.url)
     monkeypatch.setenv("TALLY_TOKEN", stack.token)
     runtime = UrlTarget().runtime
-    box, stray = polls.require(runtime, poll.id).box, Sums(0, {3: 2}, {3: 2})
+    box, stray = polls.require(runtime, poll.id).box, Count(0, {0: Sums(0, {3: 2}, {3: 2})})
     dynamo.transact(runtime, counters.additions(runtime, box.id, 0, stray))
     result = tally.fails("recount", poll.id, naming="may simply be mid-count")
     assert "3\tEntry 3\tvotes\t0\t2\t+2" in result.stdout

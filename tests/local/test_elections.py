@@ -1,7 +1,8 @@
-"""Whole elections, cast over HTTP from many threads."""
+"""Whole elections: a made-up one over HTTP from many threads, and real ones from a folder."""
 
 import os
 import random
+import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,9 +10,12 @@ from pathlib import Path
 import pytest
 
 from benchmarks import pabulib
+from tests.cli.organiser import Tally
 from tests.support.site import eventually, ok
 
+# .pb files, and .blt files with a README.md that has a row for each: | name.blt | 1, 2, 5 |
 FOLDER = os.environ.get("PABULIB_DIR")
+REAL = sorted(path for kind in ("pb", "blt") if FOLDER for path in Path(FOLDER).glob(f"*.{kind}"))
 
 
 def hold(site, election):
@@ -43,9 +47,40 @@ def test_a_made_up_election_is_counted_exactly(stack):
     hold(stack, pabulib.Election({"kind": "points"}, ["Same title"] * 150, ballots, published))
 
 
-@pytest.mark.skipif(not FOLDER, reason="PABULIB_DIR does not name a folder of .pb files")
-def test_real_elections_give_their_published_figures(stack):
-    paths = sorted(Path(FOLDER).glob("*.pb"))
-    assert paths
-    for path in paths:
-        hold(stack, pabulib.read(path))
+def ward(path):
+    (candidates, seats), *lines = (line.split() for line in path.read_text().splitlines())
+    rankings = [[int(word) for word in line] for line in lines[: lines.index(["0"])]]
+    ballots = [{"ranking": ranking[1:-1]} for ranking in rankings for _ in range(ranking[0])]
+    labels = [str(id) for id in range(1, int(candidates) + 1)]
+    elected = re.search(rf"{path.name} \| ([0-9, ]+)", path.with_name("README.md").read_text())
+    return pabulib.Election(
+        {"kind": "ranked"},
+        labels,
+        ballots,
+        published={},
+        decision={"kind": "stv", "seats": int(seats)},
+        winners={int(id) for id in elected[1].split(",")},
+        labels=labels,
+    )
+
+
+@pytest.mark.parametrize("path", REAL, ids=lambda path: path.stem)
+def test_real_elections_give_their_published_figures_and_winners(world, path):
+    election = pabulib.read(path) if path.suffix == ".pb" else ward(path)
+    costs = election.costs or [None] * len(election.titles)
+    entries = [{"title": t, "cost": cost} for t, cost in zip(election.titles, costs, strict=True)]
+    poll = world.site.poll(entries, rule=election.rule, decision=election.decision)
+    for ballot in election.ballots:
+        ok(poll.voter().put(ballot), 201)
+    ok(poll.post("/close"))
+    world.count()
+    world.settle()
+    results = poll.results()
+    assert (results["final"], results["ballots"]) == (True, len(election.ballots))
+    counts = {e["id"]: (e["votes"], e["points"]) for e in results["entries"]}
+    assert counts.items() >= election.published.items()
+    assert ok(poll.get("/archive"))["drift"] == {"ballots": 0, "votes": {}, "points": {}}
+    if election.decision and election.winners:
+        assert set(results["outcome"]["winners"]) == election.winners
+        labels = {election.labels[id - 1] for id in election.winners}
+        assert set(Tally().json("count", path)["winners"]) == labels

@@ -9,7 +9,7 @@ import pytest
 
 from tally.local.functions import Context, load
 from tallystream.aws.lease import LEASE_SECONDS
-from tallystream.results import archive
+from tallystream.results import verification
 from tests.support import bulk
 from tests.support.faults import client_error, failing, overtaken_by
 from tests.support.site import ok, refused
@@ -75,8 +75,7 @@ def test_the_archive_recounts_to_the_result_and_points_to_no_voter(world, poll):
     packed = httpx.get(link["url"], trust_env=False).content
     assert hashlib.sha256(packed).hexdigest() == link["sha256"]
     lines = gzip.decompress(packed).splitlines()
-    checked = archive.verify(lines)
-    assert checked.stated == checked.recounted
+    assert verification.verify(lines).agrees
     assert [json.loads(line) for line in lines[1:-1]] == [
         {"type": "ballots", "picks": str(entry), "copies": VOTES[entry]} for entry in (1, 2, 3)
     ]

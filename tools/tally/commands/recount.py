@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tally.options import json_option, poll_argument, with_target
+from tally.options import json_option, poll_argument, question_option, with_target
 from tally.output import counted, print_json, print_table, progress, say
 
 if TYPE_CHECKING:
@@ -19,18 +19,21 @@ _MEANING = {
 
 @click.command()
 @poll_argument
+@question_option
 @json_option
 @with_target
-def recount(target: "Target", poll: str, as_json: bool) -> None:
+def recount(target: "Target", poll: str, question: str | None, as_json: bool) -> None:
     """Count the stored ballots against the live counters. Fails if they disagree."""
     import msgspec
 
+    from tallystream.methods.rules.motion import STANCES
     from tallystream.methods.tally import Tally
 
     path, ballots = f"/api/polls/{poll}", Tally()
-    state = target.api.json("GET", path)["state"]
+    view = target.api.json("GET", path)
+    state, asked = view["state"], {"question": question} if question else {}
     with progress("Counting ballots") as advance:
-        for page in target.api.pages(f"{path}/recount"):
+        for page in target.api.pages(f"{path}/recount", **asked):
             ballots.add_tally(msgspec.convert(page["ballots"], Tally, str_keys=True))
             advance(page["ballots"]["ballots"])
     counters = msgspec.convert(page["counters"], Tally, str_keys=True)
@@ -39,7 +42,10 @@ def recount(target: "Target", poll: str, as_json: bool) -> None:
         sums = {"ballots": ballots, "counters": counters, "difference": gap}
         print_json({"state": state, "agree": not gap} | sums)
     else:
-        titles = {entry["id"]: entry["title"] for entry in target.api.every(f"{path}/entries")}
+        rule = next(q["rule"] for q in view["questions"] if question in (None, q["id"]))
+        titles: dict[int, str] = {id: stance for stance, id in STANCES.items()}
+        if rule["kind"] != "motion":
+            titles = {e["id"]: e["title"] for e in target.api.every(f"{path}/entries", **asked)}
         _print_sums(ballots, counters, titles)
     if gap:
         raise click.ClickException(f"The ballots and the counters disagree. {_MEANING[state]}")

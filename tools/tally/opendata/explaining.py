@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 
+import msgspec
+
+from tally.describing import print_standings
 from tally.output import counted, print_table, say
 from tallystream.methods.decisions import (
     BudgetOutcome,
@@ -13,6 +16,8 @@ from tallystream.methods.decisions import (
 )
 from tallystream.methods.decisions.budget import Lost
 from tallystream.methods.decisions.stv import Stage
+from tallystream.methods.tally import Results
+from tallystream.results.views import REMOVED
 
 _METHODS = {
     "greedy": "most points first, skipping what does not fit",
@@ -20,6 +25,19 @@ _METHODS = {
     "equal_shares": "by the Method of Equal Shares",
 }
 _TIE_BREAKS = {None: "", "earlier_stage": ", a tie settled by an earlier stage", "lot": ", by lot"}
+
+
+def print_results(
+    results: Results, outcome: Outcome | None, titles: Mapping[int, str], currency: str | None
+) -> None:
+    """A question's count, then its outcome, unless that shows the count itself."""
+    named = {id: title or REMOVED for id, title in titles.items()}
+    if results.motion and not outcome:
+        print_table(list(results.motion), [list(results.motion.values())])
+    elif not results.motion and not isinstance(outcome, BudgetOutcome):
+        print_standings(msgspec.to_builtins(results.entries), named)
+    if outcome:
+        print_outcome(outcome, named, currency)
 
 
 def print_outcome(

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 
 class Tally(Struct):
@@ -39,12 +39,14 @@ class Standing(Struct, frozen=True):
     votes: int
     points: int
     rank: int
+    title: str | UnsetType = UNSET  # where a caller asks for it
 
 
 class Results(Struct, frozen=True):
     final: bool
     ballots: int
     entries: list[Standing]
+    motion: dict[str, int] | UnsetType = UNSET  # the weight for, against and abstaining
 
     def tied_ranks(self) -> set[int]:
         sharing = Counter(standing.rank for standing in self.entries)

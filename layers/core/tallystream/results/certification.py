@@ -1,146 +1,149 @@
-"""Recounting a closed poll from its ballots, archiving them, and storing the final result.
+"""Recounting a closed poll from its ballots, deciding it, and storing the archive and the result.
 
-The walk through the ballots leaves sorted runs in S3 and notes its place on the lease, so memory
-stays flat and another invocation can go on from there. The runs then merge into the archive.
+The ballots are sorted through S3 into the archive's pieces, each question is decided from those
+pieces, and they are then joined. Memory stays flat, and another invocation can go on from any step.
 """
 
 import gzip
-import hashlib
-import heapq
-from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
-from tempfile import TemporaryFile
-from typing import IO, cast
 
 import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from tallystream.aws import files
+from tallystream.aws import files, large_files
 from tallystream.aws.lease import Lease
 from tallystream.counting import counters
+from tallystream.encoding import to_json
 from tallystream.entries import store as entries
-from tallystream.methods.picks import Picks
-from tallystream.methods.tally import Tally
+from tallystream.methods.decisions import Outcome
 from tallystream.polls import store as polls
 from tallystream.polls.locking import Edit, edit_poll
 from tallystream.polls.model import Poll
-from tallystream.results import archive
-from tallystream.results import store as finals
-from tallystream.results.store import Archive, Final
+from tallystream.results import archive, publishing, receipts, sorting, store
+from tallystream.results.archive import (
+    ArchivedEntry,
+    ArchivedQuestion,
+    Ballots,
+    Footer,
+    Header,
+    QuestionResult,
+)
+from tallystream.results.progress import Job, Merged, OutOfTime, basis
+from tallystream.results.store import Certified, Final
 from tallystream.runtime import Runtime
-from tallystream.voting import walking
-from tallystream.voting.walking import Position
-
-RUN_BYTES = 8_000_000
-_BYTES_PER_DISTINCT_BALLOT = 100  # what Python spends on one, beside its text
-_NOTE_EVERY_SECONDS = 20
-_LINES_BETWEEN_HEARTBEATS = 1_000
-
-
-class _Progress(Struct, frozen=True):
-    basis: str = ""
-    position: Position | None = Position()
-    runs: tuple[str, ...] = ()
 
 
 def certify(runtime: Runtime, poll: Poll, lease: Lease) -> bool:
     """False if there is more to do in a later invocation. True ends the lease."""
-    progress = _walk(runtime, poll, lease)
-    if progress.position:
+    job = Job(runtime, poll, lease)
+    try:
+        certified, finals = _work(job)
+    except OutOfTime:
         return False
-    tally, stored = _archive(runtime, poll, progress.runs, lease)
     latest = polls.read(runtime, poll.id)
-    if not (isinstance(latest, Poll) and latest.uid == poll.uid):
-        # If the upload was slow, the purge has been and gone.
-        files.delete_under(runtime, files.archives(poll.uid))
+    if not (isinstance(latest, Poll) and latest.box == poll.box):
+        # If the uploads were slow, the purge has been and gone.
+        for folder in (files.runs(poll.box.id), files.receipts(poll.box.id)):
+            files.delete_under(runtime, folder)
+        if not (isinstance(latest, Poll) and latest.uid == poll.uid):
+            files.delete_under(runtime, files.archives(poll.uid))
         return False
-    final = Final(tally, poll.tally(0, counters.read(runtime, poll)).minus(tally), stored)
 
     def plan(edit: Edit, current: Poll) -> bool:
-        # The archive holds the titles too.
+        # The archive holds the titles and costs too.
         renamed = current.entries_version != poll.entries_version
-        if not current.is_certifiable or renamed or _basis(current) != _basis(poll):
+        if not current.is_certifiable or renamed or basis(current) != basis(poll):
             return False
         # The commit would fail on a lost lease too, but could not say that this was why.
-        lease.note(msgspec.json.encode(progress).decode())
-        finals.save(edit, poll.box, final)
+        lease.note(lease.progress or "{}")
+        store.save(edit, poll.box, certified, finals)
         lease.end_with(edit)
         after = replace(current, certified_at=runtime.now())
-        edit.save(after, "poll.certified", ballots=tally.ballots, archive_sha256=stored.sha256)
+        detail = {"ballots": certified.ballots, "archive_sha256": certified.sha256}
+        edit.save(after, "poll.certified", **detail)
         return True
 
     return edit_poll(runtime, poll.id, "steward", plan)
 
 
-def _basis(poll: Poll) -> str:
-    """All that saved runs depend on. An extension that lands late outdates them like a void."""
-    return f"{poll.box.id} {poll.amendments} {poll.closes_at}"
+def _work(job: Job) -> tuple[Certified, list[Final]]:
+    runtime, poll, progress = job.runtime, job.poll, job.progress
+    sorting.walk(job)
+    sorting.merge(job)
+    if progress.entries_version != poll.entries_version:
+        progress.entries_version, progress.outcomes = poll.entries_version, {}
+    header = _header(job)
+    finals, stated = [], {}
+    for place, question in enumerate(header.questions):
+        merged = progress.questions.get(place, Merged())
+        tally, outcome = poll.tally(place, merged.sums), _outcome(job, header, question, merged)
+        live = poll.tally(place, counters.read(runtime, poll, place))
+        finals.append(Final(tally, live.minus(tally), outcome))
+        results = archive.results_in(question, tally, question.entries, final=True)
+        stated[question.id] = QuestionResult(results, outcome)
+        job.pulse()
+    footer = Footer(stated[header.questions[0].id].result, progress.ballots, progress.paper, stated)
+    sha256 = publishing.publish(job, archive.packed([header]), archive.packed([footer]))
+    index = receipts.save_list(runtime, poll.box, progress.receipt_blocks)
+    key = files.archive(poll.uid, sha256)
+    return Certified(key, sha256, progress.ballots, progress.paper_by_question, index), finals
 
 
-def _walk(runtime: Runtime, poll: Poll, lease: Lease) -> _Progress:
-    progress = msgspec.json.decode(lease.progress, type=_Progress) if lease.progress else None
-    if not progress or progress.basis != _basis(poll):
-        progress = _Progress(_basis(poll))
-    if not progress.position:
-        return progress
-    copies: Counter[Picks] = Counter()
-    run_bytes, noted_at = 0, runtime.clock.seconds()
-    for page, position in walking.counted(runtime, poll.box, progress.position):
-        picks = [ballot.picks for ballot in page]
-        run_bytes += sum(len(p) + _BYTES_PER_DISTINCT_BALLOT for p in set(picks) - copies.keys())
-        copies.update(picks)
-        lease.heartbeat()
-        # Room for the two calls that save a run.
-        leaving = runtime.spare_seconds() < 2 * runtime.call_timeout_seconds
-        overdue = runtime.clock.seconds() - noted_at > _NOTE_EVERY_SECONDS
-        if leaving or overdue or run_bytes > RUN_BYTES or not position:
-            runs = (*progress.runs, _save_run(runtime, poll, copies))
-            progress = _Progress(_basis(poll), position, runs)
-            lease.note(msgspec.json.encode(progress).decode())
-            copies, run_bytes, noted_at = Counter(), 0, runtime.clock.seconds()
-        if leaving:
-            break
-    return progress
+def _header(job: Job) -> Header:
+    poll = job.poll
+    questions = [
+        ArchivedQuestion(
+            **asdict(question),
+            entries=poll.standing_entries(question),
+            withdrawn=[id for id in poll.entries_in(question) if id in poll.withdrawn],
+        )
+        for question in poll.questions
+    ]
+    listed = [
+        ArchivedEntry(
+            e.id,
+            e.title,
+            e.ref,
+            e.id in poll.withdrawn,
+            poll.terms_of(e.id).cost,
+            erased=not e.title,
+        )
+        for e in entries.every(job.runtime, poll)
+    ]
+    return Header(
+        format=2,
+        id=poll.id,
+        title=poll.title,
+        closed_at=poll.closes_at,
+        currency=poll.currency,
+        lot_seed=poll.lot_seed,
+        weighted=job.progress.weighted,
+        receipts=sorting.receipt_style(poll),
+        questions=questions,
+        entries=listed,
+    )
 
 
-def _save_run(runtime: Runtime, poll: Poll, copies: Counter[Picks]) -> str:
-    # A name of its own: a steward that has lost its lease must not overwrite its successor's run.
-    name = runtime.new_id()
-    body = "".join(f"{picks} {count}\n" for picks, count in sorted(copies.items()))
-    files.put(runtime, files.runs(poll.box.id) + name, body.encode())
-    return name
+def _outcome(
+    job: Job, header: Header, question: ArchivedQuestion, merged: Merged
+) -> Outcome | None:
+    runtime, decision, saved = job.runtime, question.decision, job.progress.outcomes
+    if not (decision and decision.fits_the_steward(merged.distinct, merged.picks)):
+        return None
+    if question.id in saved and (kept := files.get(runtime, saved[question.id])):
+        earlier: Outcome = msgspec.json.decode(kept, type=Outcome)
+        return earlier
 
+    def lines() -> Iterator[Ballots]:
+        decoder = msgspec.json.Decoder(Ballots)
+        for key, size in merged.pieces:
+            job.pulse()
+            yield from decoder.decode_lines(
+                gzip.decompress(large_files.read_range(runtime, key, 0, size))
+            )
 
-def _read_run(runtime: Runtime, poll: Poll, name: str) -> Iterator[tuple[Picks, int]]:
-    for line in files.lines(runtime, files.runs(poll.box.id) + name):
-        picks, count = line.decode().split()
-        yield Picks(picks), int(count)
-
-
-def _archive(
-    runtime: Runtime, poll: Poll, runs: tuple[str, ...], lease: Lease
-) -> tuple[Tally, Archive]:
-    def merged() -> Iterator[tuple[Picks, int]]:
-        lines = heapq.merge(*(_read_run(runtime, poll, name) for name in runs))
-        for number, (picks, same) in enumerate(groupby(lines, itemgetter(0))):
-            if number % _LINES_BETWEEN_HEARTBEATS == 0:
-                lease.heartbeat()
-            yield picks, sum(count for _, count in same)
-
-    with TemporaryFile() as file:
-        # With no name or time in it, the same ballots always give the same bytes.
-        with gzip.GzipFile(
-            filename="", fileobj=file, mode="wb", compresslevel=6, mtime=0
-        ) as packed:
-            text = cast(IO[bytes], packed)
-            tally = archive.write(text, poll, entries.every(runtime, poll), merged())
-        file.seek(0)
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        key = files.archive(poll.uid, sha256)
-        file.seek(0)
-        lease.heartbeat()
-        files.put(runtime, key, file)
-    return tally, Archive(key, sha256)
+    job.save_if_due()
+    outcome = archive.decide(header, question, lines(), merged.sums, job.pulse)
+    if decision.needs_ballots:
+        saved[question.id] = job.keep(to_json(outcome).encode())
+    return outcome

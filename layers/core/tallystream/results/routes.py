@@ -12,11 +12,13 @@ from tallystream.http.routes import Caller, Routes
 from tallystream.limits import RESULTS_CACHE_SECONDS
 from tallystream.permissions import Permission
 from tallystream.polls.views import PollView, poll_view
-from tallystream.results import downloads, exports, recount
-from tallystream.results.downloads import ArchiveLink
+from tallystream.results import recount, service
+from tallystream.results.downloads import ArchiveLink, Downloads
+from tallystream.results.receipts import CountedBallot
 from tallystream.results.recount import RecountPage
-from tallystream.results.service import ResultsView, Viewing
+from tallystream.results.service import Viewing
 from tallystream.results.turnout import Sample
+from tallystream.results.views import Export, ResultsView
 from tallystream.voting.forms import InQuestion
 
 crowd_routes, audit_routes = Routes(), Routes()
@@ -24,7 +26,11 @@ crowd_routes, audit_routes = Routes(), Routes()
 _FILE_TYPES = {"csv": "text/csv; charset=utf-8", "json": "application/json"}
 
 
-class ExportQuery(Query, frozen=True):
+class ResultsQuery(InQuestion, frozen=True):
+    limit: Annotated[int, Meta(ge=1, le=limits.ENTRIES_PER_POLL)] | None = None
+
+
+class ExportQuery(InQuestion, frozen=True):
     format: Literal["csv", "json"] = "json"
 
 
@@ -50,9 +56,15 @@ class TurnoutView(Struct):
 @crowd_routes.add(
     "GET /api/polls/{poll}/results", Caller.VIEWER, cache_seconds=RESULTS_CACHE_SECONDS
 )
-def read_results(request: Request, query: InQuestion) -> ResultsView:
+def read_results(request: Request, query: ResultsQuery) -> ResultsView:
     viewer = None if request.is_anonymous else lambda: request.principal
-    return request.runtime.kept(Viewing).results(request.poll_id, query.question, viewer)
+    viewing = request.runtime.kept(Viewing)
+    return viewing.results(request.poll_id, query.question, query.limit, viewer)
+
+
+@crowd_routes.add("GET /api/polls/{poll}/receipts/{receipt}", Caller.ANYONE)
+def look_up_a_receipt(request: Request, receipt: str) -> CountedBallot:
+    return request.runtime.kept(Viewing).receipt(request.poll_id, receipt)
 
 
 @crowd_routes.add(
@@ -71,24 +83,29 @@ def recount_ballots(request: Request, query: RecountQuery) -> RecountPage:
     return recount.page(request.runtime, request.poll_id, query.question, query.cursor)
 
 
-@audit_routes.add("GET /api/polls/{poll}/archive", Permission.AUDIT)
+@audit_routes.add("GET /api/polls/{poll}/archive", Caller.VIEWER)
 def find_the_archive(request: Request, query: ArchiveQuery) -> ArchiveLink:
-    return downloads.archive_link(request.runtime, request.poll_id, query.sha256)
+    def as_auditor() -> None:
+        request.token  # noqa: B018 - a caller without one is asked for it
+        request.principal.require(Permission.AUDIT)
+
+    return request.runtime.kept(Downloads).link(request.poll_id, query.sha256, as_auditor)
 
 
-@audit_routes.add("GET /api/polls/{poll}/export", Permission.AUDIT, file_answer=exports.Export)
+@audit_routes.add("GET /api/polls/{poll}/export", Permission.AUDIT, file_answer=Export)
 def export_results(request: Request, query: ExportQuery) -> HttpResponse:
-    export = exports.export(request.runtime, request.poll_id)
+    export = service.export(request.runtime, request.poll_id, query.question)
     body = export.as_file(query.format)
+    name = f"{export.poll}-{export.question}" if export.question else export.poll
     headers = {
         "content-type": _FILE_TYPES[query.format],
-        "content-disposition": f'attachment; filename="{export.poll}-results.{query.format}"',
+        "content-disposition": f'attachment; filename="{name}-results.{query.format}"',
     }
     if len(body) > limits.ANSWER_BYTES and request.accepts_gzip:
         body, headers["content-encoding"] = gzip.compress(body, 6), "gzip"
     if len(body) > limits.ANSWER_BYTES:
         remedy = (
-            "read results and entries apart"
+            "use `tally results`, which reads results and entries apart"
             if request.accepts_gzip
             else "send Accept-Encoding: gzip"
         )

@@ -2,28 +2,34 @@
 
 from collections.abc import Callable
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Struct
+from msgspec.structs import asdict, replace
 
 from tallystream.cache import Cache
 from tallystream.counting import counters
+from tallystream.entries.catalog import entries_of
 from tallystream.errors import Forbidden
+from tallystream.forms import copied
 from tallystream.limits import COUNTS_CACHE_SECONDS, RESULTS_CACHE_SECONDS
-from tallystream.methods.rules.base import Stance
-from tallystream.methods.rules.motion import STANCES
-from tallystream.methods.tally import Results, ranked
+from tallystream.methods.tally import Tally
 from tallystream.permissions import Permission, Principal
+from tallystream.polls import store as polls
 from tallystream.polls.cache import PollCache
 from tallystream.polls.lifecycle import check_unsealed
 from tallystream.polls.model import Poll
 from tallystream.polls.questions import place_of
 from tallystream.results import store, turnout
+from tallystream.results.archive import results_in
+from tallystream.results.receipts import CountedBallot, Receipts
 from tallystream.results.turnout import Sample
+from tallystream.results.views import Export, Named, ResultsView, leaders
 from tallystream.runtime import Runtime
 
+# Asked only about hidden results, because that costs a call. None for an anonymous caller.
+Viewer = Callable[[], Principal] | None
 
-class ResultsView(Results, frozen=True):
-    question: str | UnsetType = UNSET
-    motion: dict[Stance, int] | UnsetType = UNSET
+_FINALS_KEPT_SECONDS = 600
+_FINALS_KEPT = 32
 
 
 class Turnout(Struct, frozen=True):
@@ -34,34 +40,61 @@ class Turnout(Struct, frozen=True):
 
 
 def results_of(runtime: Runtime, poll: Poll, place: int = 0) -> ResultsView:
-    question, final = poll.questions[place], poll.certified_at is not None
-    if final:
-        tally = store.read(runtime, poll.box).tally
-    else:
-        tally = poll.tally(place, counters.read(runtime, poll, place))
-    results = ranked(tally, poll.standing_entries(question), final=final)
-    stances = {stance: max(0, tally.points.get(id, 0)) for stance, id in STANCES.items()}
-    return ResultsView(
-        results.final,
-        results.ballots,
-        results.entries,
-        question=question.id if len(poll.questions) > 1 else UNSET,
-        motion=UNSET if question.rule.has_entries else stances,
+    question = poll.questions[place]
+
+    def view(tally: Tally) -> ResultsView:
+        final = poll.certified_at is not None
+        results = results_in(question, tally, poll.standing_entries(question), final=final)
+        id = question.id if len(poll.questions) > 1 else UNSET
+        return ResultsView(**asdict(results), question=id)
+
+    if not poll.certified_at:
+        return view(poll.tally(place, counters.read(runtime, poll, place)))
+    certified, [final] = store.read(runtime, poll.box, [place])
+    return replace(
+        view(final.tally), outcome=final.outcome, paper=certified.paper.get(place, UNSET)
     )
+
+
+def export(runtime: Runtime, poll_id: str, question_id: str | None) -> Export:
+    poll = polls.require(runtime, poll_id)
+    check_unsealed(poll)
+    results = results_of(runtime, poll, place_of(poll, question_id))
+    names = (Named(**copied(entry, Named)) for entry in entries_of(runtime, poll))
+    return Export.of(poll.id, poll.title, results, names)
 
 
 class Viewing:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._polls = runtime, runtime.kept(PollCache)
-        self._results = Cache[ResultsView](runtime, COUNTS_CACHE_SECONDS)
+        self._live = Cache[ResultsView](runtime, COUNTS_CACHE_SECONDS)
+        self._final = Cache[ResultsView](runtime, _FINALS_KEPT_SECONDS, _FINALS_KEPT)
         self._ballots = Cache[int](runtime, COUNTS_CACHE_SECONDS)
         self._series = turnout.Series(runtime)
+        self._receipts = Receipts(runtime)
 
     def results(
-        self, poll_id: str, question_id: str | None, viewer: Callable[[], Principal] | None
+        self, poll_id: str, question_id: str | None, limit: int | None, viewer: Viewer
     ) -> ResultsView:
-        """`viewer` is asked only about hidden results, because that costs a call."""
+        poll = self._visible(poll_id, viewer)
+        view = self._counted(poll, place_of(poll, question_id))
+        if not limit:
+            return view
+        catalog = entries_of(self._runtime, poll) if view.entries else []
+        titles = (catalog[row.id - 1].title for row in view.entries)
+        return replace(
+            leaders(view, titles, limit), edition=poll.edition, turnout=self._turnout(poll)
+        )
 
+    def receipt(self, poll_id: str, receipt: str) -> CountedBallot:
+        return self._receipts.find(self._visible(poll_id, None), receipt)
+
+    def turnout(self, poll_id: str, before: str | None, *, with_series: bool) -> Turnout:
+        poll = self._recent(poll_id)
+        series, earlier = self._series.page(poll.box, before) if with_series else ([], None)
+        return Turnout(poll, self._turnout(poll), series, earlier)
+
+    def _visible(self, poll_id: str, viewer: Viewer) -> Poll:
         def visible(poll: Poll) -> Poll:
             check_unsealed(poll)
             if not (poll.results_public or (viewer and viewer().may(Permission.AUDIT))):
@@ -71,22 +104,22 @@ class Viewing:
 
         # An organiser who has just changed the poll expects to see the change.
         copy = self._polls.current(poll_id) if viewer else self._recent(poll_id)
-        poll = self._polls.judge(copy, visible)
-        return self._counted(poll, place_of(poll, question_id))
-
-    def turnout(self, poll_id: str, before: str | None, *, with_series: bool) -> Turnout:
-        poll = self._recent(poll_id)
-        series, earlier = self._series.page(poll.box, before) if with_series else ([], None)
-        if len(poll.questions) == 1:
-            ballots = self._counted(poll, 0).ballots
-        else:
-            ballots = self._ballots.get(poll.box.id, lambda: counters.ballots(self._runtime, poll))
-        return Turnout(poll, ballots, series, earlier)
+        return self._polls.judge(copy, visible)
 
     def _recent(self, poll_id: str) -> Poll:
         return self._polls.recent(poll_id, RESULTS_CACHE_SECONDS)
 
     def _counted(self, poll: Poll, place: int) -> ResultsView:
-        return self._results.get(
+        return (self._final if poll.certified_at else self._live).get(
             (poll.uid, poll.revision, place), lambda: results_of(self._runtime, poll, place)
         )
+
+    def _turnout(self, poll: Poll) -> int:
+        def read() -> int:
+            if poll.certified_at:
+                return store.read_certified(self._runtime, poll.box).ballots or 0
+            return counters.ballots(self._runtime, poll)
+
+        if len(poll.questions) == 1:
+            return self._counted(poll, 0).ballots
+        return self._ballots.get(poll.edition, read)

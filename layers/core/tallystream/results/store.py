@@ -1,42 +1,98 @@
 """A poll's certified result, kept apart from the live counters."""
 
+import base64
+import zlib
+from collections.abc import Sequence
+
+import msgspec
 from msgspec import Struct
 
 from tallystream.aws import dynamo, keys
 from tallystream.aws.dynamo import VOTING, Item, Transaction
+from tallystream.encoding import to_json
+from tallystream.errors import Unavailable
+from tallystream.methods.decisions import Outcome, StvOutcome
 from tallystream.methods.tally import Tally
 from tallystream.polls.model import Box
 from tallystream.runtime import Runtime
 
-# The counts and the difference have an item each: with 5,000 entries, both would not fit in one.
-_PARTS = ("tally", "drift", "archive")
+# An item takes 400 KB and a transaction 4 MB, of which the counts and the poll may need one.
+_OUTCOME_BYTES = 390_000
+_ALL_OUTCOMES_BYTES = 2_000_000
 
 
-class Archive(Struct, frozen=True):
+class Certified(Struct, frozen=True):
+    """What holds for the whole poll. Format 1 has only the archive's key and digest."""
+
     key: str
     sha256: str
+    ballots: int | None = None
+    paper: dict[int, int] = {}  # by a question's place, if any paper answers it
+    receipts: str | None = None  # the file that lists the blocks of their index
 
 
 class Final(Struct, frozen=True):
+    """One question's. Each part has an item: with 5,000 entries, they would not fit in one."""
+
     tally: Tally
     drift: Tally  # the live counters less the ballots, when the ballots were counted
-    archive: Archive
+    outcome: Outcome | None
 
 
-def save(transaction: Transaction, box: Box, final: Final) -> None:
-    for part in _PARTS:
-        transaction.put(VOTING, _key(box, part) | dynamo.document(getattr(final, part)))
+def save(transaction: Transaction, box: Box, certified: Certified, finals: list[Final]) -> None:
+    transaction.put(VOTING, _key(box, "archive") | dynamo.document(certified))
+    room = _ALL_OUTCOMES_BYTES
+    for place, final in enumerate(finals):
+        transaction.put(VOTING, _key(box, "tally", place) | dynamo.document(final.tally))
+        transaction.put(VOTING, _key(box, "drift", place) | dynamo.document(final.drift))
+        if outcome := final.outcome:
+            text = _packed(outcome)
+            if isinstance(outcome, StvOutcome) and len(text) > min(room, _OUTCOME_BYTES):
+                text = _packed(outcome.abridged())  # the archive still has its stages
+            room -= len(text)
+            transaction.put(VOTING, _key(box, "outcome", place) | {"packed": {"S": text}})
 
 
-def read(runtime: Runtime, box: Box) -> Final:
-    items = dynamo.get_many(runtime, VOTING, [_key(box, part) for part in _PARTS])
+def read(runtime: Runtime, box: Box, places: Sequence[int]) -> tuple[Certified, list[Final]]:
+    wanted = [_key(box, part, place) for place in places for part in ("tally", "drift", "outcome")]
+    items = dynamo.get_many(runtime, VOTING, [_key(box, "archive"), *wanted])
     parts = {item["sk"]["S"]: item for item in items}
-    return Final(
-        dynamo.from_document(parts["tally"], Tally),
-        dynamo.from_document(parts["drift"], Tally),
-        dynamo.from_document(parts["archive"], Archive),
-    )
+    if "archive" not in parts:
+        raise Unavailable("The poll has just been cleared or deleted.")
+
+    def final(place: int) -> Final:
+        tally, drift = (parts[_name(part, place)] for part in ("tally", "drift"))
+        outcome = parts.get(_name("outcome", place))
+        return Final(
+            dynamo.from_document(tally, Tally),
+            dynamo.from_document(drift, Tally),
+            _unpacked(outcome["packed"]["S"]) if outcome else None,
+        )
+
+    return dynamo.from_document(parts["archive"], Certified), [final(place) for place in places]
 
 
-def _key(box: Box, part: str) -> Item:
-    return dynamo.key(keys.final_result(box.id), part)
+def read_certified(runtime: Runtime, box: Box) -> Certified:
+    return read(runtime, box, ())[0]
+
+
+def _packed(outcome: Outcome) -> str:
+    return base64.b64encode(zlib.compress(to_json(outcome).encode())).decode()
+
+
+def _unpacked(text: str) -> Outcome:
+    try:
+        outcome: Outcome = msgspec.json.decode(
+            zlib.decompress(base64.b64decode(text)), type=Outcome
+        )
+    except msgspec.ValidationError as error:
+        raise dynamo.newer_format() from error
+    return outcome
+
+
+def _name(part: str, place: int) -> str:
+    return f"{part}.{place}" if place else part
+
+
+def _key(box: Box, part: str, place: int = 0) -> Item:
+    return dynamo.key(keys.final_result(box.id), _name(part, place))

@@ -6,13 +6,16 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from tallystream.aws import events, files
+from tallystream.encoding import to_json
+from tallystream.methods.decisions import Outcome
 from tallystream.methods.tally import ranked
 from tallystream.polls.locking import Edit, edit_poll
 from tallystream.polls.model import STATES, Poll, State
-from tallystream.results import store as finals
+from tallystream.results import store
 from tallystream.runtime import Runtime
 
 _LEADERS = 100
+_OUTCOMES_BYTES = 200_000  # an event takes 256 KB
 _SENT_WITHIN_SECONDS = 3
 # That, the call's timeouts, and some skew between clocks.
 _CLAIM = timedelta(seconds=18)
@@ -38,9 +41,11 @@ def announce_result(
 ) -> bool:
     """False if the poll was cleared first. It stays on the agenda until this is done."""
     files.delete_under(runtime, files.runs(poll.box.id))
-    final = finals.read(runtime, poll.box)
-    results = ranked(final.tally, poll.standing_entries(poll.questions[0]), final=True)
-    on_certified(poll, not final.drift)
+    certified, finals = store.read(runtime, poll.box, range(len(poll.questions)))
+    agreed = not any(final.drift for final in finals)
+    results = ranked(finals[0].tally, poll.standing_entries(poll.questions[0]), final=True)
+    outcomes = _fitted({q.id: f.outcome for q, f in zip(poll.questions, finals, strict=True)})
+    on_certified(poll, agreed)
 
     def claim(edit: Edit, current: Poll) -> Poll | None:
         """A hide, clear or delete waits for the claim, so the event is true when it is sent."""
@@ -57,16 +62,23 @@ def announce_result(
             "title": claimed.title,
             "certified_at": poll.certified_at,
             "results_public": claimed.results_public,
-            "ballots": results.ballots,
+            "ballots": certified.ballots or results.ballots,
             "leaders": results.entries[:_LEADERS],
-            "counters_agreed": not final.drift,
-            "archive": {"bucket": files.bucket(runtime), "key": final.archive.key},
-            "archive_sha256": final.archive.sha256,
+            "outcomes": outcomes,
+            "counters_agreed": agreed,
+            "archive": {"bucket": files.bucket(runtime), "key": certified.key},
+            "archive_sha256": certified.sha256,
         }
         events.publish(runtime, "Poll Certified", detail)
     # Any other claim is a second steward's, or that of a try which may yet land.
     _note(runtime, poll, "final", release=claimed.announcing_until is None)
     return True
+
+
+def _fitted(outcomes: dict[str, Outcome | None]) -> dict[str, Outcome | None]:
+    if len(to_json(outcomes)) <= _OUTCOMES_BYTES:
+        return outcomes
+    return {id: outcome and outcome.abridged() for id, outcome in outcomes.items()}
 
 
 def _note(runtime: Runtime, poll: Poll, state: State, *, release: bool = False) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import Annotated, ClassVar, TypeAlias
+from typing import Annotated, ClassVar, Self, TypeAlias
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from tallystream.money import Money
 
@@ -43,13 +44,21 @@ class BaseDecision(
         """The largest question that the steward can decide this way."""
         return MOST_ENTRIES
 
+    @property
+    def needs_ballots(self) -> bool:
+        """If not, each entry's points decide, so one ballot that holds the sums will do."""
+        return False
+
     def fits_the_steward(self, distinct_ballots: int, picks: int) -> bool:
         """Whether these ballots can be decided in its memory and one invocation."""
         return True
 
 
 class BaseOutcome(Struct, frozen=True, tag_field="kind"):
-    pass
+    def abridged(self) -> Self:
+        """Without the lists that explain it, for a place that has no room for them."""
+        lists = {"stages", "ties", "funded", "lost"}.intersection(self.__struct_fields__)
+        return replace(self, **{name: [] for name in lists})
 
 
 def in_lot_order(entries: Sequence[Candidate], lot: Sequence[int]) -> list[int]:

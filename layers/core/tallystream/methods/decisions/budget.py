@@ -78,6 +78,10 @@ class Budget(BaseDecision, frozen=True, tag="budget"):
     def most_entries(self) -> int:
         return 250 if self.method == "equal_shares" else MOST_ENTRIES
 
+    @property
+    def needs_ballots(self) -> bool:
+        return self.method == "equal_shares"
+
     def fits_the_steward(self, distinct_ballots: int, picks: int) -> bool:
         return self.method != "equal_shares" or picks <= equal_shares.MOST_PICKS
 

@@ -64,6 +64,10 @@ class Stv(BaseDecision, frozen=True, tag="stv"):
     def most_entries(self) -> int:
         return 200
 
+    @property
+    def needs_ballots(self) -> bool:
+        return True
+
     def fits_the_steward(self, distinct_ballots: int, picks: int) -> bool:
         return distinct_ballots * _BYTES_PER_BALLOT + picks <= _MOST_BYTES
 

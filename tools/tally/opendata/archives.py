@@ -1,0 +1,114 @@
+"""A poll's archive on this machine: fetching it, opening it, and taking one question out of it."""
+
+import codecs
+import gzip
+import hashlib
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from io import BufferedIOBase
+from itertools import groupby
+from typing import IO, Any
+
+import click
+
+from tally.client import Client
+from tally.opendata.election import Contender, Election
+from tally.output import some
+from tallystream.methods import lot
+from tallystream.methods.decisions import Scores
+from tallystream.methods.rules.motion import STANCES
+from tallystream.results import archive
+from tallystream.results.archive import ArchivedQuestion, Header
+from tallystream.results.views import REMOVED
+
+# The header of 5,000 entries with the longest titles and refs, every character escaped.
+_LINE_BYTES = 32 * 1024 * 1024
+
+
+def download(api: Client, poll: str, file: IO[bytes], sha256: str | None = None) -> dict[str, Any]:
+    """Writes the archive to the file, and gives the API's answer about it."""
+    wanted = {"sha256": sha256.strip().lower()} if sha256 else {}
+    link: dict[str, Any] = api.json("GET", f"/api/polls/{poll}/archive", params=wanted)
+    digest = hashlib.sha256()
+    for block in _blocks(api.storage, link["url"]):
+        digest.update(block)
+        file.write(block)
+    if digest.hexdigest() != link["sha256"]:
+        raise click.ClickException(
+            "The download is not the archive that was certified: its SHA-256 differs."
+        )
+    return link
+
+
+def _blocks(storage: Client, url: str, size: int = 64 * 1024 * 1024) -> Iterator[bytes]:
+    start, total = 0, 1
+    while start < total:
+        part = storage.request("GET", url, headers={"range": f"bytes={start}-{start + size - 1}"})
+        start += len(part.content)
+        total = int(part.headers.get("content-range", "/0").rpartition("/")[2])
+        yield part.content
+
+
+def lines(raw: BufferedIOBase) -> Iterator[bytes]:
+    raw.seek(0)
+    is_packed = raw.read(2) == b"\x1f\x8b"  # some browsers unpack a download
+    raw.seek(0)
+    file = gzip.GzipFile(fileobj=raw, mode="rb") if is_packed else raw
+    try:
+        while line := file.readline(_LINE_BYTES):
+            if len(line) == _LINE_BYTES:
+                raise click.ClickException("This is not an archive: a line is too long.")
+            yield line.removeprefix(codecs.BOM_UTF8)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise click.ClickException(f"The archive is damaged or cut short: {error}.") from None
+
+
+def titles(header: Header) -> dict[int, str]:
+    return {entry.id: entry.title or REMOVED for entry in header.entries}
+
+
+def chosen(questions: list[ArchivedQuestion], id: str | None) -> ArchivedQuestion:
+    for question in questions:
+        if id in (None, question.id):
+            return question
+    known = some([question.id for question in questions])
+    raise click.ClickException(f"There is no question {id!r}. This poll has: {known}.")
+
+
+def election(open_lines: Callable[[], Iterator[bytes]], question_id: str | None) -> Election:
+    """One question, with picks of withdrawn entries left out."""
+    reader = archive.Reader(open_lines())
+    header, question = reader.header, chosen(reader.questions, question_id)
+    if question.rule.has_entries:
+        named, costs = titles(header), {entry.id: entry.cost for entry in header.entries}
+        order = lot.drawn(header.lot_seed, question.id, question.entries)
+        entries = [Contender(id, str(id), named[id], costs[id]) for id in order]
+        entries += [Contender(id, str(id), named[id], withdrawn=True) for id in question.withdrawn]
+    else:
+        entries = [Contender(id, str(id), stance) for stance, id in STANCES.items()]
+    standing = {entry.id for entry in entries if not entry.withdrawn}
+    ballots = _Ballots(open_lines, question, standing)
+    title = f"{header.title}: {question.title}" if question.title else header.title
+    return Election(title, entries, question.decision, ballots, question.rule.kind, header.currency)
+
+
+class _Ballots:
+    """Read from the archive each time, so that they never have to fit in memory."""
+
+    def __init__(
+        self,
+        open_lines: Callable[[], Iterator[bytes]],
+        question: ArchivedQuestion,
+        standing: set[int],
+    ) -> None:
+        self._open_lines, self._question, self._standing = open_lines, question, standing
+
+    def __iter__(self) -> Iterator[tuple[Scores, int]]:
+        reader, question = archive.Reader(self._open_lines()), self._question
+        for earlier in reader.questions[: reader.questions.index(question)]:
+            deque(reader.ballots(earlier), 0)
+        for picks, same in groupby(reader.ballots(question), lambda line: line.picks):
+            scores = question.scores(picks, question.entry_count)
+            if kept := [score for score in scores if score[0] in self._standing]:
+                yield kept, sum(line.copies for line in same)

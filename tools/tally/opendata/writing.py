@@ -1,0 +1,126 @@
+"""An election as a file that `tally count` decides the same way, lot and all.
+
+Its ballots may be read twice.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from itertools import chain, islice, repeat
+from typing import IO
+
+import click
+
+from tally.opendata import blt, pabulib, sheet
+from tally.opendata.election import Election
+from tallystream.encoding import to_json
+from tallystream.methods.decisions import Budget, Scores, Stv, Top
+from tallystream.spreadsheet import as_text, to_csv
+
+_VOTE_TYPES = {kind: name for name, kind in reversed(pabulib.RULE_KINDS.items())}
+_RULES = {method: name for name, method in reversed(pabulib.METHODS.items())}
+# Past this many votes, equal ballots share a row with a weight, which other programs ignore.
+_MOST_ROWS = 1_000_000
+_ROWS_AT_ONCE = 5_000
+
+
+def write_pabulib(file: IO[bytes], election: Election) -> None:
+    """Seats are written as a budget of that many, with entries that each cost 1."""
+    decision, standing = election.decision, election.standing
+    costs = {entry.id: entry.cost for entry in standing}
+    if isinstance(decision, Top):
+        decision, costs = Budget(Decimal(decision.seats)), dict.fromkeys(costs, Decimal(1))
+    if not isinstance(decision, Budget):
+        raise _misfit("Pabulib", "a budget or top seats")
+    total_weight = sum(weight for _, weight in election.ballots)
+    one_by_one, scored = total_weight <= _MOST_ROWS, election.rule_kind in ("points", "ranked")
+    threshold = 1 if decision.min_points is None else decision.min_points
+    rule = _RULES[decision.method]
+    meta = {
+        "description": election.title,
+        "num_projects": len(standing),
+        "num_votes": total_weight if one_by_one else None,
+        "budget": f"{decision.amount:f}",
+        "vote_type": _VOTE_TYPES[election.rule_kind],
+        "rule": "greedy-threshold" if threshold and rule == "greedy" else rule,
+        pabulib.THRESHOLD: threshold or None,
+        "currency": election.currency,
+        "comment": "#1: Projects are listed in the order of the lot that breaks ties.",
+    }
+
+    def votes() -> Iterator[tuple[object, ...]]:
+        for scores, weight in election.ballots:
+            cells = _joined(scores, ",")[: 1 + scored]
+            yield from repeat(cells, weight) if one_by_one else [(*cells, weight)]
+
+    heading = ["voter_id", "vote", *["points"] * scored, *["weight"] * (not one_by_one)]
+    rows: Iterable[Iterable[object]] = chain(
+        [["META"], ["key", "value"], *((k, v) for k, v in meta.items() if v is not None)],
+        [["PROJECTS"], ["project_id", "cost", "name"]],
+        ((entry.id, f"{costs[entry.id]:f}", entry.title) for entry in standing),
+        [["VOTES"], heading],
+        ((voter, *cells) for voter, cells in enumerate(votes(), start=1)),
+    )
+    file.writelines((";".join(map(_pabulib_cell, row)) + "\n").encode() for row in rows)
+
+
+def write_blt(file: IO[bytes], election: Election) -> None:
+    """Candidates are numbered from 1, in the order of their ids."""
+    if not isinstance(election.decision, Stv):
+        raise _misfit("BLT", "STV")
+    entries = sorted(election.entries, key=lambda entry: entry.id)
+    numbers = {entry.id: str(number) for number, entry in enumerate(entries, start=1)}
+    withdrawn = " ".join(f"-{numbers[entry.id]}" for entry in entries if entry.withdrawn)
+    lines = chain(
+        [f"{len(entries)} {election.decision.seats}", *[withdrawn] * bool(withdrawn)],
+        (
+            f"{weight} {' '.join(numbers[entry] for entry, _ in scores)} 0"
+            for scores, weight in election.ballots
+        ),
+        ["0", *(_blt_name(entry.title) for entry in entries), _blt_name(election.title)],
+        [f"{blt.LOT} {' '.join(numbers[entry.id] for entry in election.entries)}"],
+    )
+    file.writelines(f"{line}\n".encode() for line in lines)
+
+
+def write_csv(file: IO[bytes], election: Election) -> None:
+    decision = to_json(election.decision) if election.decision else ""
+    head = [sheet.COLUMNS, ("question", "", election.title, "", "", "", "", decision)]
+    entries = [
+        ("entry", e.id, e.title, "" if e.cost is None else e.cost, "", "", "", "")
+        for e in election.standing
+    ]
+    file.write(to_csv([*head, *entries]))
+    rows = (("ballot", "", "", "", n, *_joined(scores, " "), "") for scores, n in election.ballots)
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        file.write(to_csv(batch).decode("utf-8-sig").encode())
+
+
+WRITERS: dict[str, Callable[[IO[bytes], Election], None]] = {
+    ".pb": write_pabulib,
+    ".blt": write_blt,
+    ".csv": write_csv,
+}
+
+
+def _misfit(format: str, holds: str) -> click.ClickException:
+    return click.ClickException(
+        f"{format} holds only a question that is decided by {holds}. Export this one as .csv."
+    )
+
+
+def _joined(scores: Scores, separator: str) -> tuple[str, ...]:
+    """The entries, and their points."""
+    return tuple(separator.join(map(str, column)) for column in zip(*scores, strict=True))
+
+
+def _pabulib_cell(value: object) -> str:
+    text = _one_line(value)
+    return '"' + text.replace('"', '""') + '"' if ";" in text or '"' in text else text
+
+
+def _blt_name(title: str) -> str:
+    return '"' + _one_line(title).replace('"', "'") + '"'
+
+
+def _one_line(value: object) -> str:
+    return str(as_text(" ".join(str(value).split())))
