@@ -203,3 +203,13 @@ def test_openings_and_closings_are_told_once_each(world):
         world.clock.sleep(60)
     assert counts == [(0, 0), (1, 0), (1, 0), (1, 1), (1, 1)]
     assert world.events("Poll Closed")[0]["poll"] == poll.id
+
+
+def test_a_hide_that_is_sent_again_holds_from_its_answer_on(world):
+    poll, hide = world.site.poll(), []
+    world.faults["transact_write_items"] = [lambda send, _: hide.append(send)]
+    ok(poll.patch("", {"results": "organiser"}))
+    ok(poll.public("/results"))
+    hide[0]()
+    ok(poll.patch("", {"results": "organiser"}))
+    refused(poll.public("/results"), 403)

@@ -52,7 +52,7 @@ def create(runtime: Runtime, by: str, form: NewPoll) -> Poll:
 
 
 def change(runtime: Runtime, by: str, poll_id: str, patch: PollPatch, expected: Expected) -> Poll:
-    def plan(edit: Edit, poll: Poll) -> tuple[Poll, Poll]:
+    def plan(edit: Edit, poll: Poll) -> Poll:
         sent = fields_sent(patch)
         versions.check(expected, poll.version, "poll")
         after = lifecycle.patched(poll, patch, runtime.now())
@@ -60,10 +60,10 @@ def change(runtime: Runtime, by: str, poll_id: str, patch: PollPatch, expected: 
             _await_announcement(runtime, poll)
         detail = {name: getattr(after, name, value) for name, value in sent.items()}
         edit.save(after, "poll.changed", **detail)
-        return poll, after
+        return after
 
-    before, after = edit_poll(runtime, poll_id, by, plan)
-    if _takes_away(before, after):
+    after = edit_poll(runtime, poll_id, by, plan)
+    if _restricts(patch, after):
         outlast_caches(runtime)
     return after
 
@@ -131,17 +131,16 @@ def delete(runtime: Runtime, by: str, poll_id: str, expected: Expected) -> None:
     outlast_caches(runtime)
 
 
-def _takes_away(before: Poll, after: Poll) -> bool:
-    def allowed(poll: Poll) -> set[str]:
-        granted = {
-            "results": poll.results_public,
-            "archive": poll.archive_public,
-            "no challenge": not poll.challenge,
-            poll.access: True,
-        }
-        return {what for what in granted if granted[what]}
-
-    return bool(allowed(before) - allowed(after))
+def _restricts(patch: PollPatch, after: Poll) -> bool:
+    """Changed or not: this may be the repeat of a request that landed only just now."""
+    restrictive = {
+        "results": not after.results_public,
+        "archive_public": not after.archive_public,
+        "submissions": not after.submissions,
+        "challenge": after.challenge,
+        "access": True,
+    }
+    return any(restrictive.get(name) for name in fields_sent(patch))
 
 
 def _await_announcement(runtime: Runtime, poll: Poll) -> None:
