@@ -104,7 +104,8 @@ function Result({ poll, question }: { poll: Poll; question: Question }) {
     if (!results?.final) look();
   }
   // A budget's lists, and the first stage of a transferable vote, hold the same figures.
-  const explained = results?.outcome?.kind === "budget" || results?.outcome?.kind === "stv";
+  const outcome = results?.outcome;
+  const explained = outcome?.kind === "budget" || (outcome?.kind === "stv" && outcome.stages[0]);
 
   return (
     <section class="panel stack">
@@ -118,9 +119,7 @@ function Result({ poll, question }: { poll: Poll; question: Question }) {
       )}
       {props ? <Outcome {...props} /> : <p class="muted">{t("Loading…")}</p>}
       {props && !explained && <Ranking {...props} rows={rowsOf(question.id)} onRows={show} />}
-      {decision && !results?.outcome && (
-        <p class="muted">{methodInWords(decision, poll.currency)}</p>
-      )}
+      {decision && !outcome && <p class="muted">{methodInWords(decision, poll.currency)}</p>}
     </section>
   );
 }

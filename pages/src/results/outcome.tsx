@@ -13,7 +13,7 @@ import { nameOf, namesInText, unitOf } from "./words";
 export function Outcome(props: CountProps) {
   const { poll, question, results, entries: names } = props;
   const { outcome } = results;
-  if (!outcome) return null;
+  if (!outcome) return <Verdict {...props} />;
   return (
     <div class="outcome">
       <Verdict {...props} />

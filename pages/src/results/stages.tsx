@@ -16,7 +16,10 @@ export function Stages({ outcome, names }: Props) {
   const [spelledOut, spellOut] = useState(false);
   const { stages, quota, valid } = outcome;
   const stage = stages[chosen];
-  if (!stage) return null;
+  if (!stage) {
+    const note = t("This count has too many stages to show. They can be redone from the archive.");
+    return valid ? <p class="muted">{note}</p> : null;
+  }
   return (
     <section class="stages">
       <h3>{t("The count, stage by stage")}</h3>

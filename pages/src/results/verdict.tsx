@@ -5,8 +5,12 @@ import { money, plural, t } from "../shared/language";
 import type { CountProps } from "./ranking";
 import type { BudgetOutcome, ElectionOutcome, MajorityOutcome } from "./types";
 
-export function Verdict({ poll, results: { outcome } }: CountProps) {
-  if (!outcome) return null;
+export function Verdict({ poll, question, results: { outcome, final } }: CountProps) {
+  if (!outcome) {
+    // Past the sizes in docs/methods.md. The leaders below must not be taken for the winners.
+    const note = t("These are only the totals. A vote this large is decided from its archive.");
+    return final && question.decision ? <p class="notice">{note}</p> : null;
+  }
   if (outcome.kind === "majority") return <MotionVerdict {...outcome} />;
   return (
     <div class="verdict">
