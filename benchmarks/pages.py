@@ -30,11 +30,11 @@ _SLOW = {
     "downloadThroughput": BYTES_A_SECOND,
     "uploadThroughput": BYTES_A_SECOND // 2,
 }
-_NOTE_WHEN_USABLE = """new MutationObserver((_, watcher) => {
+_NOTE_USABLE = """window.usable = new Promise((note) => new MutationObserver((_, watcher) => {
     if (!document.querySelector(".card input:enabled")) return;
     watcher.disconnect();
-    requestAnimationFrame(() => setTimeout(() => (window.usableAt = performance.now())));
-}).observe(document, { subtree: true, childList: true, attributes: true })"""
+    requestAnimationFrame(() => setTimeout(() => note(performance.now())));
+}).observe(document, { subtree: true, childList: true, attributes: true }))"""
 Row = dict[str, Any]
 
 
@@ -54,13 +54,13 @@ class Bench:
     def first_load(self, poll: str, slowdown: int) -> Row:
         (code,) = self.post(f"/{poll}/codes", {"count": 1})["codes"]
         with self._phone() as (page, requests):
-            page.add_init_script(_NOTE_WHEN_USABLE)
+            page.add_init_script(_NOTE_USABLE)
             tools = page.context.new_cdp_session(page)
             tools.send("Network.enable")
             tools.send("Network.emulateNetworkConditions", _SLOW)
             tools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
             page.goto(f"/p/{poll}#code={code}")
-            seconds = page.wait_for_function("window.usableAt", polling=250).json_value() / 1000
+            seconds = page.evaluate("window.usable") / 1000
             page.locator(".card input").first.check()
             page.locator(".save-bar > .primary").click()
             page.locator("[data-status=saved]").wait_for()
@@ -80,9 +80,8 @@ class Bench:
         with self._phone() as (page, requests):
             page.goto("/p/photos")
             for number in range(count):
-                image = page.locator(".card img").nth(number).element_handle()
-                image.evaluate("(image) => image.scrollIntoView()")
-                page.wait_for_function("(image) => image.naturalWidth", arg=image)
+                image = page.locator(".card img").nth(number)
+                image.evaluate("(image) => (image.scrollIntoView(), image.decode())")
             photos = [request for request in requests if request.resource_type == "image"]
             assert len(photos) == count
             return sum(request.sizes()["responseBodySize"] for request in photos) / 1e6

@@ -9,7 +9,7 @@ from tallystream.encoding import to_json
 from tallystream.entries import photos
 from tallystream.entries.catalog import entries_of
 from tallystream.entries.views import listed
-from tallystream.errors import NotFound
+from tallystream.errors import NotFound, Unavailable
 from tallystream.http.api import Api, no_such_route
 from tallystream.http.requests import Request
 from tallystream.http.responses import HttpResponse, respond
@@ -17,6 +17,7 @@ from tallystream.http.routes import Caller, Routes
 from tallystream.polls import service as polls
 from tallystream.polls.views import poll_view
 from tallystream.runtime import Runtime
+from tallystream.telemetry import logger
 
 # A longer catalog would hold up the first paint, so the page asks for it afterwards.
 _MOST_ENTRIES_INSIDE = 500
@@ -90,7 +91,7 @@ def unknown(request: Request) -> HttpResponse:
         return respond(headers={"content-type": "text/html"})
     from_browser = request.headers.get("accept", "").startswith("text/html")
     if from_browser and not path.startswith("/api/"):
-        return _not_found(home(request))
+        return _uncached(home(request), HTTPStatus.NOT_FOUND)
     raise no_such_route(request)
 
 
@@ -102,11 +103,14 @@ def _poll_page(
     runtime = request.runtime
     try:
         poll = polls.read(runtime, request.poll_id)
+        fits = with_entries and poll.entry_count <= _MOST_ENTRIES_INSIDE
+        inside = [*map(listed, entries_of(runtime, poll))] if fits else None
     except NotFound:
-        return _not_found(documents.page(request, name, allowing=allowing))
-    inside = None
-    if with_entries and poll.entry_count <= _MOST_ENTRIES_INSIDE:
-        inside = [*map(listed, entries_of(runtime, poll))]
+        return _uncached(documents.page(request, name, allowing=allowing), HTTPStatus.NOT_FOUND)
+    except Unavailable as error:
+        logger.warning("Unavailable", exc_info=error)
+        busy = documents.page(request, "busy", allowing=allowing)
+        return _uncached(busy, HTTPStatus.SERVICE_UNAVAILABLE)
     return documents.page(request, name, poll_view(poll, runtime.now()), inside, allowing)
 
 
@@ -122,8 +126,8 @@ def _to_mended_address(request: Request) -> HttpResponse | None:
     return None
 
 
-def _not_found(page: HttpResponse) -> HttpResponse:
-    page.status_code, page.headers["cache-control"] = HTTPStatus.NOT_FOUND, "no-store"
+def _uncached(page: HttpResponse, status: HTTPStatus) -> HttpResponse:
+    page.status_code, page.headers["cache-control"] = status, "no-store"
     return page
 
 

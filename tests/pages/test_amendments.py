@@ -79,6 +79,16 @@ def test_a_withdrawal_never_turns_the_button_into_one_that_erases_the_vote(phone
     expect(button(page, "Save vote")).to_be_disabled()
 
 
+def test_going_back_to_the_page_does_not_show_the_poll_as_it_was(phone, stack):
+    poll = stack.poll()
+    page = phone.open(f"/p/{poll.id}")
+    vote(page, "Entry 1")
+    page.goto("/")
+    ok(poll.post("/close"))
+    page.go_back()
+    shows(page, "Voting closed")
+
+
 def test_an_offline_page_closes_by_the_clock(phone, stack):
     poll = stack.poll(closes_at=(datetime.now(UTC) + timedelta(hours=1)).isoformat())
     phone.context.clock.install()

@@ -99,6 +99,17 @@ def test_on_an_ideas_board_one_tap_votes_and_two_tabs_lose_none(phone, stack):
     expect(one.locator("h3")).to_have_text(["Entry 3", "Entry 2", "Entry 1"])
 
 
+def test_unsaved_picks_can_still_be_saved_when_the_poll_becomes_a_board(phone, stack):
+    poll = stack.poll(results="organiser", **BOARD)
+    page = phone.open(f"/p/{poll.id}")
+    entry(page, "Entry 1").check()
+    ok(poll.patch("", {"results": "live"}))
+    soon(page, page.get_by_label("Sort by"))
+    vote(page, "Entry 2")
+    assert phone.stored(poll)["choices"] == [1, 2]
+    shows(page, "Each tap is saved.")
+
+
 def test_a_tap_asks_before_it_replaces_another_sign_ins_ballot(phone, stack):
     poll, (code, _) = code_poll(stack, **BOARD)
     ok(poll.voter(code=code).choose(1, 2), 201)

@@ -89,9 +89,9 @@ def test_the_budget_meter_adds_money_exactly_and_stops_at_the_cap(phone, stack):
 def test_a_group_gets_its_own_questions_and_cannot_pick_its_own_entry(phone, stack):
     poll = stack.poll(access="code", questions=QUESTIONS)
     ok(poll.patch("/entries/2", {"excluded_group": "jury"}))
-    (code,) = poll.codes(1, group="jury")
+    (code,) = poll.codes(1, group="jury", weight=5)
     page = phone.open(f"/p/{poll.id}#code={code}")
-    shows(page, "Your code ends in")
+    shows(page, "Your vote counts 5 times.")
     button(page, "3. The jury’s prize").click()
     shows(page, "You cannot pick your own group’s entry.")
     expect(entry(page, "Entry 2")).to_be_disabled()

@@ -11,8 +11,8 @@ export function noteServerTime(milliseconds: number) {
 
 /** By the median of the last three answers, so that one wrong Date header moves nothing. */
 export function now(): number {
-  const sorted = [...offsets].sort((a, b) => a - b);
-  return Date.now() + (sorted[(sorted.length - 1) >> 1] ?? 0);
+  const offset = offsets.length < 3 ? offsets[0] : [...offsets].sort((a, b) => a - b)[1];
+  return Date.now() + (offset ?? 0);
 }
 
 export const secondsUntil = (moment: string) => (Date.parse(moment) - now()) / 1000;

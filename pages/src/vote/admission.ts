@@ -37,7 +37,7 @@ async function solve(challenge: unknown): Promise<string> {
 }
 
 /** What an app's token says, unchecked: the API checks it. Null if it is no token. */
-export function claimsOf(token: string): { sub?: string; group?: string } | null {
+export function claimsOf(token: string): { sub?: string; group?: string; weight?: number } | null {
   try {
     const binary = atob((token.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/"));
     return JSON.parse(new TextDecoder().decode(Uint8Array.from(binary, (c) => c.charCodeAt(0))));

@@ -113,6 +113,9 @@ export class Ballot {
     () => this.stored.value !== undefined && !this.barred.value && state.value === "open",
   );
 
+  /** Changes made before the poll became an ideas board still wait for their save. */
+  readonly savesEachTap = computed(() => isBoard.value && !this.draft.value.size);
+
   readonly savable = computed(
     () =>
       this.editable.value &&
@@ -137,7 +140,7 @@ export class Ballot {
     const picks = takesOne(rule) ? NO_PICKS : this.shownIn(question);
     const room = roomFor(id, picks, rule, catalog.value);
     const points = Math.min(asked, room.points);
-    if (!isBoard.value) this.set(question, withPoints(picks, id, points));
+    if (!this.savesEachTap.value) this.set(question, withPoints(picks, id, points));
     else if (points === asked) this.taps.value = new Map(this.taps.value).set(id, points);
     this.notice.value = points < asked ? limitReached(room, limitsOf(rule)) : null;
     return points;

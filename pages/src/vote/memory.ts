@@ -7,6 +7,7 @@ export interface Identity {
   turn: string;
   code?: string;
   group?: string | null;
+  weight?: number;
 }
 
 const STORE = "voters";

@@ -2,11 +2,10 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { isOver } from "../shared/clock";
-import { t } from "../shared/language";
+import { plural, t } from "../shared/language";
 import { resultsLink } from "../shared/links";
 import { NoSuchPoll, StateBadge } from "../shared/parts";
 import { isBlank } from "./ballot";
-import { isBoard } from "./board";
 import { Catalog } from "./catalog";
 import { Door } from "./door";
 import { MotionChoice } from "./motion";
@@ -38,6 +37,7 @@ function Masthead() {
   }, [title]);
   const [only] = questions;
   const asks = questions.length === 1 && !isOver(state.value);
+  const instant = session.value.ballot.savesEachTap.value;
   const when = schedule(poll.value, state.value);
   return (
     <header class="masthead">
@@ -52,7 +52,7 @@ function Masthead() {
       )}
       <p hidden={!asks && !when}>
         <strong>
-          {asks && sentences(instructions(only.rule), isBoard.value && t("Each tap is saved."))}
+          {asks && sentences(instructions(only.rule), instant && t("Each tap is saved."))}
         </strong>{" "}
         <span class="when">{when}</span>
       </p>
@@ -81,6 +81,7 @@ function Description({ text }: { text: string }) {
 function Booth({ session: { turn, ballot, sync } }: { session: Session }) {
   const [chosen, choose] = useState<number | null>(null);
   const questions = ballot.questions.value;
+  const weight = sync?.voter.identity.weight ?? 1;
   const several = questions.length > 1;
   // The step after the last question is the review, where a returning voter starts.
   const start = isBlank(ballot.saved.value) || ballot.draft.value.size ? 0 : questions.length;
@@ -93,6 +94,11 @@ function Booth({ session: { turn, ballot, sync } }: { session: Session }) {
   return (
     <>
       {sync && poll.value.submissions && !isOver(state.value) && <Proposals voter={sync.voter} />}
+      {weight > 1 && (
+        <p class="way-out">
+          {plural(weight, "Your vote counts {n} time.", "Your vote counts {n} times.")}
+        </p>
+      )}
       {ballot.stored.value?.secret && (
         <p class="notice secret">
           {t(

@@ -60,7 +60,9 @@ export async function lookTwice() {
 
 export function watchPoll() {
   lookWithin(secondsToNextLook());
-  if (!catalog.peek()) lookQuietly();
+  // Going back, or restoring a tab, may bring a document of any age out of the browser's cache.
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (!catalog.peek() || load?.type === "back_forward") lookQuietly();
   onReturn(lookQuietly);
   setInterval(() => {
     second.value += 1;

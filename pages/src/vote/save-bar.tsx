@@ -4,7 +4,6 @@ import { useState } from "preact/hooks";
 import { t } from "../shared/language";
 import type { Question } from "../shared/types";
 import { type Ballot, isBlank } from "./ballot";
-import { isBoard } from "./board";
 import { catalog, nameOf, state } from "./poll";
 import { RankingDialog } from "./ranking";
 import { ReceiptDialog } from "./receipt";
@@ -55,7 +54,7 @@ export function SaveBar({ ballot, question, onNext, onSave }: Props) {
         )}
       </div>
       {/* Never `disabled`, which would drop the keyboard's focus in the middle of a save. */}
-      {(onNext || (editable && !isBoard.value)) && (
+      {(onNext || (editable && !ballot.savesEachTap.value)) && (
         <button
           type="button"
           class="primary"

@@ -5,7 +5,7 @@ import { persist, Refusal } from "../shared/api";
 import { t } from "../shared/language";
 import { dropSecretFromAddress, secretInAddress } from "../shared/links";
 import { onReturn } from "../shared/pacing";
-import type { Ballot as Stored } from "../shared/types";
+import type { SignIn, Ballot as Stored } from "../shared/types";
 import { admit, claimsOf, plainCode } from "./admission";
 import { Ballot } from "./ballot";
 import { alone, type Identity, recall, remember, turnOfTab } from "./memory";
@@ -56,7 +56,12 @@ export function startSession() {
   arrive();
 }
 
-export const enterCode = (code: string) => signIn(() => byCode(code));
+export function enterCode(code: string) {
+  // Asked before storage is opened, which takes a slow phone a while. It spends nothing.
+  const early = [admit(code)];
+  early[0]?.catch(() => {});
+  return signIn(() => byCode(code, () => early.pop() ?? admit(code)));
+}
 
 export async function leave() {
   if (!mayLeave()) return;
@@ -98,7 +103,8 @@ async function signIn(find: () => Promise<Admitted | string | undefined>) {
 async function asAnyone(): Promise<Admitted> {
   const known = await recall(poll.peek().id);
   if (known) return { identity: known };
-  const { token, ballot } = await askForToken();
+  placing.value = false;
+  const { token, ballot } = await admit();
   const identity = { token, turn: session.peek().turn };
   await remember(poll.peek().id, identity);
   return { identity, stored: ballot };
@@ -112,13 +118,14 @@ async function asBefore(): Promise<Admitted | string | undefined> {
 }
 
 /** Picks go back only to the token that cast them, so the same code keeps its token. */
-async function byCode(code: string): Promise<Admitted> {
+async function byCode(code: string, ask: () => Promise<SignIn>): Promise<Admitted> {
   const known = await knownVoter();
   if (known?.code && plainCode(known.code) === plainCode(code)) return { identity: known };
+  placing.value = false;
   // Even a wrong code signs the last voter out: the phone may have changed hands.
   await handOver(null);
-  const { token, group, ballot } = await askForToken(code);
-  const identity = { token, group, code, turn: session.peek().turn };
+  const { token, group, weight, ballot } = await ask();
+  const identity = { token, group, weight, code, turn: session.peek().turn };
   await handOver(identity);
   return { identity, stored: ballot };
 }
@@ -126,15 +133,9 @@ async function byCode(code: string): Promise<Admitted> {
 async function byAppToken(token: string): Promise<Admitted | string> {
   const [known, claims] = [await knownVoter(), claimsOf(token)];
   const turn = known && claimsOf(known.token)?.sub === claims?.sub ? known.turn : newTurn();
-  const identity = claims && { token, turn, group: claims.group };
+  const identity = claims && { token, turn, group: claims.group, weight: claims.weight };
   await handOver(identity);
   return identity ? { identity } : "token_invalid";
-}
-
-/** The entries are drawn while the request is on its way. */
-function askForToken(code?: string) {
-  placing.value = false;
-  return admit(code);
 }
 
 // A code or an app's link gives the same voter again, so these can vote without storage.

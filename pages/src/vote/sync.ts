@@ -6,7 +6,6 @@ import { confirmed } from "../shared/dialog";
 import { t } from "../shared/language";
 import type { Ballot as Stored } from "../shared/types";
 import type { Ballot, Barred } from "./ballot";
-import { isBoard } from "./board";
 import { bodyOf, NO_PICKS, placed, type Sheet, sheetOf, without, withPoints } from "./picks";
 import { amendments, catalog, look, lookTwice, nameOf, poll } from "./poll";
 import { roomFor } from "./rules";
@@ -164,7 +163,7 @@ export class Sync {
     if (restarted) {
       const hadPicks = (before || ballot.changed.value) && !stored;
       this.#replace(stored, at, hadPicks ? notices.restarted() : null);
-    } else if (before === undefined || isBoard.value || sameWrite(before, stored)) {
+    } else if (before === undefined || ballot.savesEachTap.value || sameWrite(before, stored)) {
       this.#keep(stored, at);
       if (restored(before, stored)) this.#putBack(before, stored);
     } else {
