@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.pages.browsing import (
     button,
+    code_poll,
     entry,
     hurry,
     is_saved,
@@ -13,6 +14,7 @@ from tests.pages.browsing import (
     status,
     vote,
 )
+from tests.support.faults import throttled
 from tests.support.site import eventually, ok
 
 RETRYING = "Not confirmed yet. Trying again…"
@@ -82,3 +84,16 @@ def test_a_tab_that_comes_back_into_view_catches_up(phone, stack):
     vote(used, "Entry 2")
     set_hidden(left, False)
     expect(entry(left, "Entry 2")).to_be_checked()
+
+
+def test_a_page_whose_poll_could_not_be_read_comes_back_with_its_code(phone, stack, small):
+    small.faults["get_item"] = [throttled] * 50
+    busy = small.site.public.get("/p/any")
+    assert (busy.status_code, busy.headers["cache-control"]) == (503, "no-store")
+    poll, (code, _) = code_poll(stack)
+    answer = {"status": 503, "body": busy.text, "content_type": busy.headers["content-type"]}
+    phone.context.route("**/p/*", lambda route: route.fulfill(**answer), times=1)
+    page = phone.open(f"/p/{poll.id}#code={code}")
+    shows(page, "No connection. Trying again…")
+    hurry(page)
+    vote(page, "Entry 1")
