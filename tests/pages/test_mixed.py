@@ -22,8 +22,7 @@ RULES = {
     "board": {"rule": {"kind": "approval"}},
 }
 ON_SCREEN = """() => ({
-    status: (document.querySelector(".count") && document.querySelector(".save-bar")?.dataset.status)
-        ?? "reading",
+    status: document.querySelector("main:has(.count) .save-bar")?.dataset.status ?? "reading",
     picks: [...document.querySelectorAll(".card :checked")]
         .map((input) => Number(input.ariaLabel.split(" ")[1])).sort(),
 })"""

@@ -15,7 +15,7 @@ from tests.pages.browsing import (
     vote,
 )
 from tests.support.faults import throttled
-from tests.support.site import eventually, ok
+from tests.support.site import eventually
 
 RETRYING = "Not confirmed yet. Trying again…"
 
