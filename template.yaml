@@ -263,7 +263,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: [COUNTER#*]
-            # Ballots, to void them, and final results, to erase an entry. Never a counter.
+            # Ballots, to void them and to enter paper. Never a final result or a counter.
             - Effect: Allow
               Action:
                 - dynamodb:PutItem
@@ -282,10 +282,9 @@ Resources:
                     - HISTORY#*
                     - BALLOT#*
                     - REVOKED#*
-                    - RESULT#*
                     - PURGE
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload]
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
               Resource:
                 - !Sub ${FilesBucket.Arn}/archives/*
                 - !Sub ${FilesBucket.Arn}/uploads/*
@@ -340,6 +339,33 @@ Resources:
         ChangeEntry:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/api/polls/{poll}/entries/{id}"}
+        EraseEntry:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/polls/{poll}/entries/{id}"}
+        Submit:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/submissions"}
+        ListSubmissions:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/submissions"}
+        ListOwnSubmissions:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/submissions/mine"}
+        ChangeSubmission:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/api/polls/{poll}/submissions/{id}"}
+        RemoveSubmission:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/api/polls/{poll}/submissions/{id}"}
+        ApproveSubmission:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/submissions/{id}/approve"}
+        RejectSubmission:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/submissions/{id}/reject"}
+        UploadSubmissionPhoto:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/submissions/photos"}
         UploadPhoto:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/polls/{poll}/photos"}
@@ -438,6 +464,9 @@ Resources:
         ReadResults:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/results"}
+        ReadReceipt:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/receipts/{receipt}"}
         ReadTurnout:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/turnout"}
@@ -614,7 +643,7 @@ Resources:
                 ForAllValues:StringNotLike:
                   dynamodb:LeadingKeys: [POLL#*]
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject, s3:AbortMultipartUpload]
+              Action: [s3:GetObject, s3:PutObject]
               Resource:
                 - !Sub ${FilesBucket.Arn}/runs/*
                 - !Sub ${FilesBucket.Arn}/archives/*

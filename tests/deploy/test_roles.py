@@ -150,7 +150,7 @@ def test_the_roles_allow_every_call_in_a_polls_life(world, needs):
         ("VotesFunction", "VotingTable", "ENTRY#a"),
         ("VotesFunction", "VotingTable", "REVOKED#a"),
         ("VotesFunction", "TallyTable", "COUNTER#a#0"),
-        ("ResultsFunction", "VotingTable", "RESULT#a"),
+        ("CatalogFunction", "VotingTable", "RESULT#a"),
         ("CatalogFunction", "TallyTable", "COUNTER#a#0"),
         ("ResultsFunction", "VotingTable", "POLL#a"),
         ("ResultsFunction", "TallyTable", "COUNTER#a#0"),
