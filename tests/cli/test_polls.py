@@ -1,8 +1,10 @@
 import time
 
+import httpx
 import pytest
 
 from tests.cli.organiser import PNG, Tally, written
+from tests.support.site import Poll, ok
 
 
 @pytest.fixture
@@ -65,9 +67,9 @@ def test_a_scheduled_poll_takes_a_new_rule_until_it_is_opened(tally):
     tally.fails("polls", "edit", poll, "--title", "B", "--if-version", 1, naming="HTTP 412")
 
 
-@pytest.mark.parametrize("command", ["close", "reveal", "clear", "delete"])
+@pytest.mark.parametrize("command", ["close", "reveal", "publish", "clear", "delete"])
 def test_what_cannot_be_undone_needs_a_confirmation(tally, command):
-    poll = tally.poll()
+    poll = tally.poll("--results", "after_close")
     tally.fails("polls", command, poll, naming="--yes")
     assert tally.json("polls", "view", poll)["version"] == 1
 
@@ -75,6 +77,42 @@ def test_what_cannot_be_undone_needs_a_confirmation(tally, command):
 def test_a_cleared_poll_can_wait_for_its_day(tally):
     cleared = tally.json("polls", "clear", tally.poll(), "--opens", "+1d", "--yes")
     assert cleared["state"] == "scheduled"
+
+
+def test_clear_says_what_it_restores_and_does_so(tally):
+    poll = tally.poll("--results", "organiser", "--opens", "2099-01-01T08:00Z")
+    tally("polls", "open", poll)
+    tally("polls", "reveal", poll, "--yes")
+    asked = tally.fails("polls", "clear", poll, naming="--yes").stderr
+    assert "opens 2099-01-01" in asked
+    assert "closes when you close it, and its results are hidden until you reveal them" in asked
+    tally.fails("polls", "clear", poll, "--yes", "--if-version", 1, naming="HTTP 412")
+    cleared = tally.json("polls", "clear", poll, "--yes")
+    assert (cleared["state"], cleared["results"]) == ("scheduled", "organiser")
+
+
+def test_a_clear_whose_answer_is_lost_spares_the_ballots_cast_since(tally, stack, wire):
+    poll, voters = stack.poll(), []
+
+    def lose_the_first(request, send):
+        response = send()
+        if request.url.path.endswith("/clear") and not voters:
+            voters.append(poll.voter())
+            ok(voters[0].choose(1), 201)
+            raise httpx.ReadTimeout("too slow", request=request)
+        return response
+
+    wire.fault = lose_the_first
+    tally("polls", "clear", poll.id, "--yes")
+    assert ok(voters[0].get())["choices"] == [1]
+
+
+def test_a_sealed_count_is_not_revealed(tally, stack):
+    poll = tally.poll()
+    tally("entries", "add", poll, "--title", "A")
+    (card,) = tally.json("codes", "issue", poll, 1)
+    ok(Poll(stack, poll).voter(code=card["code"]).choose(1), 201)
+    tally.fails("polls", "reveal", poll, "--yes", naming="sealed")
 
 
 def test_a_deleted_poll_leaves_the_list(tally):

@@ -17,9 +17,10 @@ _TIMEOUT_SECONDS = 35
 class ApiError(click.ClickException):
     """Branch on `code` and the fields of `problem`. The message is for people."""
 
-    def __init__(self, response: httpx.Response) -> None:
+    def __init__(self, response: httpx.Response, was_repeated: bool = False) -> None:
         self.status = response.status_code
-        self.is_refusal = response.is_client_error  # so nothing was written
+        self.is_refusal = response.is_client_error  # so this attempt wrote nothing
+        self.was_repeated = was_repeated
         is_problem = response.headers.get("content-type") == "application/problem+json"
         # The gateway, the CDN and S3 answer in forms of their own.
         self.problem: dict[str, Any] = response.json() if is_problem else {}
@@ -70,7 +71,7 @@ class Client:
             else:
                 if response.is_success:
                     return response
-                failure = ApiError(response)
+                failure = ApiError(response, was_repeated=attempt > 0)
                 throttled = response.status_code == HTTPStatus.TOO_MANY_REQUESTS
                 again = throttled or (repeatable and response.is_server_error)
             if not again:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
-from tally.output import local_time, print_fields, print_table
+import click
+
+from tally.output import local_time, print_fields, print_table, some
 
 View = dict[str, Any]
 
@@ -13,32 +15,74 @@ ACCESS = {
     "app": "one ballot a user of your app",
     "open": "one ballot a browser",
 }
-_RESULTS = {
+RESULTS = {
+    "sealed": "sealed until final, then public",
     "after_close": "public once final",
     "live": "public",
     "organiser": "hidden until you reveal them",
 }
+_KINDS = {"single": "one choice", "approval": "no maximum", "points": "no maximum"}
+_SETTINGS = {
+    "min_choices": "at least {:,} chosen",
+    "max_choices": "at most {:,} chosen",
+    "max_cost": "costing at most {:,}",
+    "max_each": "at most {:,} an entry",
+    "min_total": "at least {:,} in all",
+    "max_total": "at most {:,} in all",
+    "seats": "{:,} to win",
+    "amount": "{:,} to spend",
+    "method": "{}",
+    "min_points": "from {:,} points",
+    "share": "at least {} for",
+    "quorum": "a quorum of {:,}",
+}
+_SWITCHES = {
+    "submissions": "voters can submit entries",
+    "challenge": "new voters solve a challenge",
+    "archive_public": "the archive is public with the results",
+}
+
+
+def question_of(poll: View, wanted: str | None) -> View:
+    """The question with this id, or the first for none."""
+    for question in poll["questions"]:
+        if wanted in (None, question.get("id")):
+            return cast(View, question)
+    known = some([str(question.get("id")) for question in poll["questions"]], 30)
+    raise click.ClickException(f"There is no question {wanted!r}. This poll has {known}.")
 
 
 def print_poll(poll: View, site: str) -> None:
+    page = f"{site}/p/{poll['id']}"
+    awaits_word = poll["certify"] == "manual" and not poll["certify_requested"]
     print_fields(
         {
             "Poll": poll["id"],
             "Title": poll["title"],
+            "Description": poll["description"],
             "State": poll["state"],
-            "Rule": _rule(poll["rule"]),
+            **_questions(poll["questions"]),
             "Access": f"{poll['access']} ({ACCESS[poll['access']]})",
-            "Results": _RESULTS[poll["results"]],
+            "Results": RESULTS[poll["results"]],
+            "Language": poll["language"],
+            "Currency": poll["currency"],
+            "Also": "; ".join(words for name, words in _SWITCHES.items() if poll[name]) or None,
             "Opens": local_time(poll["opens_at"]),
-            "Closes": local_time(poll["closes_at"]) if poll["closes_at"] else "when you close it",
+            "Closes": closing(poll["closes_at"]),
+            "Turns final": "after `tally polls certify`" if awaits_word else None,
             "Certified": poll["certified_at"] and local_time(poll["certified_at"]),
             "Entries": poll["entry_count"],
             "Codes": poll["codes_issued"] if poll["access"] == "code" else None,
             "Version": poll["version"],
-            "Vote at": f"{site}/p/{poll['id']}",
-            "Projector": f"{site}/p/{poll['id']}/live",
+            "Vote at": page,
+            "Projector": f"{page}/live",
+            "Outcome": f"{page}/results" if poll["state"] == "final" else None,
         }
     )
+
+
+def closing(closes_at: str | None) -> str:
+    return local_time(closes_at) if closes_at else "when you close it"
 
 
 def print_standings(standings: Sequence[View], titles: Mapping[int, str]) -> None:
@@ -58,13 +102,21 @@ def ranks(standings: Sequence[View]) -> list[str]:
     return [f"{s['rank']}{'=' if sharing[s['rank']] > 1 else ''}" for s in standings]
 
 
-def _rule(rule: View) -> str:
-    if rule["kind"] == "single":
-        return "single (one choice)"
-    wording = {
-        "max_choices": "at most {:,} chosen",
-        "max_each": "at most {:,} an entry",
-        "max_total": "at most {:,} in all",
-    }
-    maxima = [words.format(rule[name]) for name, words in wording.items() if rule.get(name)]
-    return f"{rule['kind']} ({', '.join(maxima) or 'no maximum'})"
+def _questions(questions: Sequence[View]) -> dict[str, str | None]:
+    if len(questions) == 1 and not questions[0]["title"]:
+        return {"Rule": _terms(questions[0]["rule"]), "Decision": _terms(questions[0]["decision"])}
+    lines: dict[str, str | None] = {}
+    for question in questions:
+        groups = question["groups"] and f"for {some(question['groups'])}"
+        facts = (question["title"], _terms(question["rule"]), _terms(question["decision"]), groups)
+        lines[f"Question {question['id']}"] = " | ".join(filter(None, facts))
+    return lines
+
+
+def _terms(terms: View | None) -> str | None:
+    """A rule or a decision."""
+    if not terms:
+        return None
+    settings = [words.format(terms[name]) for name, words in _SETTINGS.items() if terms.get(name)]
+    detail = ", ".join(settings) or _KINDS.get(terms["kind"])
+    return f"{terms['kind']} ({detail})" if detail else str(terms["kind"])

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
+from typing import NamedTuple
 
 import click
 from rich.bar import Bar
@@ -12,7 +13,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from tally.client import ApiError, Client
-from tally.describing import View, ranks
+from tally.describing import View, question_of, ranks
 from tally.output import counted, harmless, local_time
 
 _HOPELESS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
@@ -23,11 +24,19 @@ _LINES_AROUND_BARS = 5
 @dataclass(frozen=True)
 class Frame:
     poll: View
-    results: View  # with a title in each of its entries
+    results: View  # with a title in each of its entries; while `sealed`, only the ballots
     trouble: str | None = None
 
 
-def frames(api: Client, poll_id: str, pause_seconds: float) -> Iterator[Frame]:
+class Standing(NamedTuple):
+    rank: str
+    title: str
+    points: int
+
+
+def frames(
+    api: Client, poll_id: str, question: str | None, pause_seconds: float
+) -> Iterator[Frame]:
     """Each change, up to the final result. While the stack is out of reach, says so and waits."""
     path, last = f"/api/polls/{poll_id}", None
     titles: dict[int, str] = {}
@@ -36,9 +45,11 @@ def frames(api: Client, poll_id: str, pause_seconds: float) -> Iterator[Frame]:
         if last:
             time.sleep(pause_seconds)
         try:
-            results, poll = api.json("GET", f"{path}/results"), api.json("GET", path)
+            results, poll = _count(api, path, question), api.json("GET", path)
+            results["question"] = question_of(poll, question)["id"]
             unnamed = any(entry["id"] not in titles for entry in results["entries"])
-            if unnamed or time.monotonic() - titled_at > _TITLES_SECONDS:
+            stale = results["final"] or time.monotonic() - titled_at > _TITLES_SECONDS
+            if results["entries"] and (unnamed or stale):
                 titles = {entry["id"]: entry["title"] for entry in api.every(f"{path}/entries")}
                 titled_at = time.monotonic()
             for entry in results["entries"]:
@@ -53,31 +64,73 @@ def frames(api: Client, poll_id: str, pause_seconds: float) -> Iterator[Frame]:
         last = frame
 
 
+def _count(api: Client, path: str, question: str | None) -> View:
+    try:
+        params = {"question": question} if question else {}
+        return dict(api.json("GET", f"{path}/results", params=params))
+    except ApiError as error:
+        if error.code != "results_sealed":
+            raise
+    ballots = api.json("GET", f"{path}/turnout")["ballots"]
+    return {"final": False, "sealed": True, "ballots": ballots, "entries": []}
+
+
 def status(frame: Frame) -> str:
     poll = frame.poll
     facts = [counted(frame.results["ballots"], "ballot"), poll["state"]]
     if poll["state"] == "open" and poll["closes_at"]:
         facts[-1] += f" until {local_time(poll['closes_at'])}"
-    if not poll["results_public"]:
+    if poll["state"] == "closed" and poll["certify"] == "manual" and not poll["certify_requested"]:
+        facts.append("waiting for `tally polls certify`")
+    if frame.results.get("sealed"):
+        facts.append("sealed until final")
+    elif not poll["results_public"]:
         facts.append("hidden from the public")
     return ", ".join(facts)
 
 
+def bars(frame: Frame) -> list[Standing]:
+    if motion := frame.results.get("motion"):
+        return [Standing("", side, weight) for side, weight in motion.items()]
+    entries = frame.results["entries"]
+    return [
+        Standing(rank, entry["title"] or "(removed)", entry["points"])
+        for rank, entry in zip(ranks(entries), entries, strict=True)
+    ]
+
+
+def print_ending(frame: Frame) -> None:
+    if outcome := frame.results.get("outcome"):
+        import msgspec
+
+        from tally.opendata.explaining import print_outcome
+        from tallystream.methods.decisions import Outcome
+
+        titles = {entry["id"]: entry["title"] for entry in frame.results["entries"]}
+        print_outcome(
+            msgspec.convert(outcome, Outcome, strict=False), titles, frame.poll["currency"]
+        )
+
+
 def picture(frame: Frame, width: int, height: int) -> RenderableType:
-    standings = frame.results["entries"]
+    standings = bars(frame)
     shown = standings[: max(1, height - _LINES_AROUND_BARS)]
     title = Column(max_width=width // 2, no_wrap=True, overflow="ellipsis")
-    bars = Table.grid(
+    grid = Table.grid(
         Column(), title, Column(ratio=1), Column(justify="right"), padding=(0, 1), expand=True
     )
-    for rank, standing in zip(ranks(standings), shown, strict=False):
-        bar = Bar(shown[0]["points"] or 1, 0, standing["points"], color="cyan")
-        bars.add_row(rank, Text(harmless(standing["title"])), bar, f"{standing['points']:,}")
+    longest = max((standing.points for standing in shown), default=0) or 1
+    for rank, name, points in shown:
+        grid.add_row(
+            rank, Text(harmless(name)), Bar(longest, 0, points, color="cyan"), f"{points:,}"
+        )
+    question = question_of(frame.poll, frame.results["question"])
+    heading = ": ".join(filter(None, (frame.poll["title"], question["title"])))
     rest = len(standings) - len(shown)
     ending = f"Trying again. {frame.trouble}" if frame.trouble else rest and f"and {rest:,} more"
     return Group(
-        Text(harmless(frame.poll["title"]), "bold", no_wrap=True, overflow="ellipsis"),
+        Text(harmless(heading), "bold", no_wrap=True, overflow="ellipsis"),
         Text(f"{status(frame)}\n", "dim"),
-        bars,
+        grid,
         Text(harmless(ending or ""), "yellow" if frame.trouble else "dim"),
     )

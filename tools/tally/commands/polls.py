@@ -1,10 +1,10 @@
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from tally import poll_settings, times
-from tally.describing import View, print_poll
+from tally import times
+from tally.describing import RESULTS, View, closing, print_poll
 from tally.options import (
     confirm,
     json_option,
@@ -14,6 +14,7 @@ from tally.options import (
     yes_option,
 )
 from tally.output import counted, local_time, note, print_json, print_table, say, some
+from tally.polls import settings
 from tallystream import limits
 
 if TYPE_CHECKING:
@@ -32,8 +33,7 @@ def polls() -> None:
 
 @polls.command()
 @poll_argument
-@click.option("--title", required=True, help="The question, as voters see it.")
-@poll_settings.options
+@settings.options
 @click.option(
     "--lanes",
     type=click.IntRange(1, limits.LANES_PER_POLL),
@@ -42,11 +42,13 @@ def polls() -> None:
 )
 @json_option
 @with_target
-def create(target: "Target", poll: str, as_json: bool, **settings: Any) -> None:
+def create(target: "Target", poll: str, as_json: bool, **typed: Any) -> None:
     """Create a poll. Without --opens, it is open at once."""
-    body = {"id": poll} | poll_settings.request_body(settings, {"kind": "single"})
-    _show(target, target.api.json("POST", "/api/polls", json=body), as_json)
-    if settings["access"] == "open":
+    body = _of_this_poll(poll, settings.request_body(typed))
+    if "title" not in body:
+        raise click.UsageError("Give the poll a --title.")
+    _show(target, target.api.json("POST", "/api/polls", json={"id": poll} | body), as_json)
+    if body.get("access") == "open":
         note(_OPEN_ACCESS)
 
 
@@ -76,8 +78,8 @@ def view(target: "Target", poll: str, as_json: bool) -> None:
 
 @polls.command()
 @poll_argument
-@click.option("--title")
-@poll_settings.options
+@settings.options
+@click.option("--question", metavar="ID", help="The question whose rule or decision changes.")
 @click.option("--no-closes", is_flag=True, help="Stay open until you close it.")
 @version_option
 @json_option
@@ -85,23 +87,26 @@ def view(target: "Target", poll: str, as_json: bool) -> None:
 def edit(
     target: "Target",
     poll: str,
+    question: str | None,
     no_closes: bool,
     if_version: int | None,
     as_json: bool,
-    **settings: Any,
+    **typed: Any,
 ) -> None:
-    """Change a poll. Its rule and access are fixed once it opens."""
-    if no_closes and settings["closes_at"]:
+    """Change a poll. Its questions, rules, decisions and access are fixed once it opens."""
+    if no_closes and typed["closes_at"]:
         raise click.UsageError("Pass --closes or --no-closes, not both.")
     before = _read(target, poll)
-    changes = poll_settings.request_body(settings, before["rule"]) | (
-        {"closes_at": None} if no_closes else {}
-    )
+    changes = _of_this_poll(poll, settings.request_body(typed, before, question))
+    if changes.get("lanes") == before["lanes"]:  # from the file that made the poll
+        del changes["lanes"]
+    if no_closes:
+        changes["closes_at"] = None
     if not changes:
         raise click.UsageError("Say what to change, such as --title.")
     before["version"] = before["version"] if if_version is None else if_version
     _show(target, _change(target, before, changes), as_json)
-    if settings["access"] == "open":
+    if changes.get("access") == "open":
         note(_OPEN_ACCESS)
 
 
@@ -161,10 +166,34 @@ def close(target: "Target", poll: str, yes: bool, as_json: bool) -> None:
 @yes_option
 @json_option
 @with_target
+def certify(target: "Target", poll: str, yes: bool, as_json: bool) -> None:
+    """Let a closed poll with --certify manual turn final."""
+    found = _read(target, poll)
+    if (
+        found["state"] == "closed"
+        and found["certify"] == "manual"
+        and not found["certify_requested"]
+    ):
+        confirm(f"This makes the result of {poll!r} final: no more paper can be entered.", yes)
+    found = target.api.json("POST", f"/api/polls/{poll}/certify", repeatable=True)
+    _show(target, found, as_json)
+    if found["state"] != "final":
+        note(f"A recount will now make it final. `tally watch {poll}` waits for that.")
+
+
+@polls.command()
+@poll_argument
+@yes_option
+@json_option
+@with_target
 def reveal(target: "Target", poll: str, yes: bool, as_json: bool) -> None:
     """Make a poll's results public."""
     found = _read(target, poll)
     if not found["results_public"]:
+        if found["results"] == "sealed" and found["voting_began"]:
+            raise click.ClickException(
+                f"The results of {poll!r} are sealed. They turn public once it is closed and final."
+            )
         if found["state"] != "final":
             confirm(
                 f"{poll!r} is not final, so everyone will see a count that can still move.", yes
@@ -175,23 +204,43 @@ def reveal(target: "Target", poll: str, yes: bool, as_json: bool) -> None:
 
 @polls.command()
 @poll_argument
-@click.option(
-    "--opens", type=times.moment, metavar="TIME", help="Keep it shut until the real vote."
-)
 @yes_option
 @json_option
 @with_target
-def clear(target: "Target", poll: str, opens: datetime | None, yes: bool, as_json: bool) -> None:
-    """Throw away a rehearsal's ballots, keeping entries and codes."""
+def publish(target: "Target", poll: str, yes: bool, as_json: bool) -> None:
+    """Let anyone download a poll's archive from its results page."""
+    found = _read(target, poll)
+    if not found["archive_public"]:
+        confirm(f"This lets anyone download the ballots of {poll!r}, without their voters.", yes)
+        found = _change(target, found, {"archive_public": True})
+    _show(target, found, as_json)
+    if not (found["state"] == "final" and found["results_public"]):
+        note("The archive can be downloaded once the poll is final and its results are public.")
+
+
+@polls.command()
+@poll_argument
+@click.option("--opens", type=times.moment, metavar="TIME", help="Default: as planned.")
+@version_option
+@yes_option
+@json_option
+@with_target
+def clear(
+    target: "Target",
+    poll: str,
+    opens: datetime | None,
+    if_version: int | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Throw away a rehearsal's ballots, and go back to the planned times and visibility."""
     before = _read(target, poll)
-    confirm(f"This throws away {_ballots(target, poll)} in {poll!r} for good.", yes)
-    body = {"confirm": poll, "opens_at": opens and opens.isoformat()}
-    after = target.api.json(
-        "POST", f"/api/polls/{poll}/clear", json=body, version=before["version"]
-    )
-    _show(target, after, as_json)
-    if after["results_public"]:
-        note("Results are public. To hide them for the real vote, use `polls edit --results`.")
+    lost = "the final result and " * (before["state"] == "final") + _ballots(target, poll)
+    confirm(f"This throws away {lost} in {poll!r} for good. {_restored(before, opens)}", yes)
+    body = {"confirm": poll} | ({"opens_at": opens.isoformat()} if opens else {})
+    version = before["version"] if if_version is None else if_version
+    _show(target, _cleared(target, before, body, version), as_json)
+    note("The ballots are gone. Entries and codes are as they were.")
 
 
 @polls.command()
@@ -241,6 +290,39 @@ def _read(target: "Target", poll: str) -> View:
 def _change(target: "Target", poll: View, changes: dict[str, Any]) -> View:
     path = f"/api/polls/{poll['id']}"
     return dict(target.api.json("PATCH", path, json=changes, version=poll["version"]))
+
+
+def _of_this_poll(poll: str, body: View) -> View:
+    if (named := body.pop("id", poll)) != poll:
+        raise click.UsageError(f"The file is for the poll {named!r}, not {poll!r}.")
+    return body
+
+
+def _restored(poll: View, opens: datetime | None) -> str:
+    planned, now = poll["planned"], datetime.now(UTC)
+    opens_at = max(opens or _time(planned["opens_at"]) or now, now)
+    closes_at = planned["closes_at"] if (_time(planned["closes_at"]) or now) > now else None
+    return (
+        f"It then opens {'at once' if opens_at == now else local_time(opens_at)}, "
+        f"closes {closing(closes_at)}, and its results are {RESULTS[planned['results']]}."
+    )
+
+
+def _cleared(target: "Target", before: View, body: View, version: int) -> View:
+    """The version makes this safe to send again: a second copy cannot clear newer ballots."""
+    from tally.client import ApiError
+
+    path = f"/api/polls/{before['id']}/clear"
+    try:
+        return dict(target.api.json("POST", path, json=body, version=version, repeatable=True))
+    except ApiError as error:
+        # A 412 may be the answer to a second copy of a clear that worked.
+        if error.code != "stale_version" or not error.was_repeated:
+            raise
+        after = _read(target, before["id"])
+        if after["round"] == before["round"]:
+            raise
+        return after
 
 
 def _show(target: "Target", poll: View, as_json: bool) -> None:

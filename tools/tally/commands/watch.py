@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tally.options import poll_argument, with_target
+from tally.options import poll_argument, question_option, with_target
 from tally.output import local_time, note, say, some
 
 if TYPE_CHECKING:
@@ -15,29 +15,32 @@ if TYPE_CHECKING:
 
 @click.command()
 @poll_argument
+@question_option
 @click.option(
     "--every", type=click.FloatRange(0.2, 3600), default=1, metavar="SECONDS", help="Default: 1."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON at each change.")
 @with_target
-def watch(target: "Target", poll: str, every: float, as_json: bool) -> None:
-    """Follow the count with live bars, until it is final."""
+def watch(target: "Target", poll: str, question: str | None, every: float, as_json: bool) -> None:
+    """Follow a question's count with live bars, or a sealed poll's turnout, until it is final."""
     from rich.live import Live
 
     from tally import watching
 
-    frames = watching.frames(target.api, poll, every)
+    frames = watching.frames(target.api, poll, question, every)
     with suppress(KeyboardInterrupt):
         if sys.stdout.isatty() and not as_json:
             with Live(auto_refresh=False) as live:
                 for frame in frames:
                     live.update(watching.picture(frame, *live.console.size), refresh=True)
-            return
+            return watching.print_ending(frame)
         for frame in frames:
             if frame.trouble:
                 note(f"Trying again. {frame.trouble}")
             elif as_json:
                 say(json.dumps({"state": frame.poll["state"], **frame.results}))
             else:
-                leaders = some([f"{e['title']} {e['points']}" for e in frame.results["entries"]], 3)
-                say(f"{local_time(datetime.now(UTC))}  {watching.status(frame)}: {leaders}")
+                leaders = some([f"{bar.title} {bar.points}" for bar in watching.bars(frame)], 3)
+                status = f"{local_time(datetime.now(UTC))}  {watching.status(frame)}"
+                say(f"{status}: {leaders}" if leaders else status)
+    return None

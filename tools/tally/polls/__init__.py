@@ -1,0 +1,1 @@
+"""A poll's settings, as options and as a file."""
