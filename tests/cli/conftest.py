@@ -1,3 +1,4 @@
 from tests.cli.organiser import tally, wire
+from tests.cli.smtp import certificate, provider
 
-__all__ = ["tally", "wire"]
+__all__ = ["certificate", "provider", "tally", "wire"]

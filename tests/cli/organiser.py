@@ -35,7 +35,7 @@ class Tally:
         assert result.exit_code != 0, result.output
         last_line = result.stderr.splitlines()[-1]
         assert last_line.startswith("Error: ")
-        assert naming in last_line
+        assert naming in last_line, result.stderr
         return result
 
     def poll(self, *options):

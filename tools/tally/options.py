@@ -66,6 +66,13 @@ def _poll_id(_context: click.Context, _parameter: click.Parameter, typed: str) -
 poll_argument = click.argument("poll", callback=_poll_id)
 
 
+def serial_range(text: str) -> range:
+    match = re.fullmatch(r"([0-9]{1,7})(?:-([0-9]{1,7}))?", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
+        raise click.BadParameter(f"{text!r} is not a serial number or a range such as 501-600.")
+    return range(int(match[1]), int(match[2] or match[1]) + 1)
+
+
 def confirm(consequence: str, yes: bool) -> None:
     """Stops the command unless the user agrees, here or with --yes."""
     if yes:

@@ -12,10 +12,10 @@ from tally.output import progress
 from tallystream import limits
 
 
-def void(api: Client, poll: str, kind: str, names: Sequence[str]) -> list[dict[str, Any]]:
-    """Voids these "codes", "users" or "voters". Doing it again does no harm."""
+def void(api: Client, poll: str, kind: str, names: Sequence[str | int]) -> list[dict[str, Any]]:
+    """Voids these "codes", "serials", "sheets", "users" or "voters". It is safe to repeat."""
     if kind == "codes":
-        names = [unquote(name.rpartition("#code=")[2]) for name in names]
+        names = [unquote(str(name).rpartition("#code=")[2]) for name in names]
     names = [*dict.fromkeys(names)]
     voided: list[dict[str, Any]] = []
     with progress("Voiding", len(names)) as advance:
@@ -30,8 +30,13 @@ def void(api: Client, poll: str, kind: str, names: Sequence[str]) -> list[dict[s
     return voided
 
 
-def _explained(error: click.ClickException, batch: Sequence[str], done: int) -> str:
-    cause = re.sub(r"^codes\[(\d+)\]", lambda m: f"The code {batch[int(m[1])]!r}", error.message)
+def _explained(error: click.ClickException, batch: Sequence[str | int], done: int) -> str:
+    cause = error.message
+    field = error.problem.get("field", "") if isinstance(error, ApiError) else ""
+    if position := re.fullmatch(r"(codes|serials|sheets|voters)\[(\d+)\]", field):
+        is_code = position[1] in ("codes", "serials")
+        fault = "is not one of this poll's" if is_code else "has no ballot in this poll"
+        cause = f"{batch[int(position[2])]!r} {fault}."
     if not (isinstance(error, ApiError) and error.is_refusal):
         return f"{cause} Some may have been voided. It is safe to run this again."
     return f"{cause} " + (f"Only the first {done:,} were voided." if done else "None was voided.")

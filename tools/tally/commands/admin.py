@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 def admin(target: "Target", in_browser: bool) -> None:
     """Print a link that signs in to the organiser's page.
 
-    The link holds your token: whoever has it can run every poll until the token expires.
+    The link holds your token: whoever has it can do all that you can until the token expires.
     """
     import webbrowser
 
     # A bad token or address is better explained here than in the browser.
-    target.api.request("GET", "/api/polls")
+    target.api.request("GET", "/api/me")
     link = f"{target.url}/admin#token={target.token}"
     if not (in_browser and webbrowser.open(link)):
         click.echo(link)

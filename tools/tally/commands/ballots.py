@@ -6,6 +6,7 @@ import click
 
 from tally.options import confirm, json_option, poll_argument, with_target, yes_option
 from tally.output import counted, print_json, print_table, progress, say
+from tally.paper.command import import_paper
 
 if TYPE_CHECKING:
     from tally.target import Target
@@ -13,7 +14,10 @@ if TYPE_CHECKING:
 
 @click.group()
 def ballots() -> None:
-    """See who has voted, and void ballots."""
+    """See who has voted, enter paper, and void ballots."""
+
+
+ballots.add_command(import_paper)
 
 
 @ballots.command("list")
@@ -41,9 +45,10 @@ def list_voters(target: "Target", poll: str, as_json: bool) -> None:
 @click.argument("names", metavar="VOTER...", nargs=-1, required=True)
 @click.option(
     "--by",
-    type=click.Choice(["voter", "code", "user"]),
+    type=click.Choice(["voter", "code", "user", "sheet"]),
     default="voter",
-    help="Each VOTER is a key from `ballots list` (the default), a code, or your app's user id.",
+    help="Each VOTER is a key from `ballots list` (the default), a code, your app's user id, "
+    "or the label of a paper sheet.",
 )
 @yes_option
 @json_option
@@ -57,7 +62,9 @@ def void(
     if by == "voter" and (
         odd := [name for name in names if not re.fullmatch("[0-9a-f]{32}", name)]
     ):
-        raise click.UsageError(f"{odd[0]!r} is not a voter's key. Pass --by code or --by user.")
+        raise click.UsageError(
+            f"{odd[0]!r} is not a voter's key. Pass --by code, --by user or --by sheet."
+        )
     confirm(f"This voids the ballots of {counted(len(set(names)), 'voter')} for good.", yes)
     voided = voiding.void(target.api, poll, f"{by}s", names)
     if as_json:

@@ -1,24 +1,27 @@
-import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from tally.codes import helpdesk
+from tally.mail.command import mail
 from tally.options import (
+    FILE_TO_READ,
     FILE_TO_WRITE,
     confirm,
     force_option,
     json_option,
     poll_argument,
+    serial_range,
     together,
     with_target,
     yes_option,
 )
 from tally.output import counted, note, print_json, say
+from tally.tables.options import decimal_option, table_options
 from tallystream import limits
 
 if TYPE_CHECKING:
-    from tally.client import Client
     from tally.target import Target
 
 _FORMS_BY_SUFFIX = {".csv": "csv", ".json": "json", ".html": "cards", ".htm": "cards"}
@@ -26,7 +29,11 @@ _FORMS_BY_SUFFIX = {".csv": "csv", ".json": "json", ".html": "cards", ".htm": "c
 
 @click.group()
 def codes() -> None:
-    """Issue, print and revoke voting codes."""
+    """Issue, print, mail, look up, replace and revoke voting codes."""
+
+
+for _command in (mail, helpdesk.list_codes, helpdesk.view, helpdesk.replace):
+    codes.add_command(_command)
 
 
 _destination = together(
@@ -41,36 +48,82 @@ _destination = together(
 )
 
 
-def _serials(text: str) -> range:
-    match = re.fullmatch(r"([0-9]{1,7})(?:-([0-9]{1,7}))?", text)
-    if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
-        raise click.BadParameter(f"{text!r} is not a serial number or a range such as 501-600.")
-    return range(int(match[1]), int(match[2] or match[1]) + 1)
-
-
 @codes.command()
 @poll_argument
-@click.argument("count", type=click.IntRange(1, limits.CODES_PER_REQUEST))
+@click.argument("count", type=click.IntRange(1, limits.CODES_PER_REQUEST), required=False)
+@click.option("--group", metavar="NAME", help="The group that these voters are in.")
+@click.option(
+    "--weight",
+    type=click.IntRange(1, limits.WEIGHT_PER_CODE),
+    metavar="N",
+    help="How many times each ballot counts. Default: 1.",
+)
+@click.option(
+    "--roll",
+    "members",
+    type=FILE_TO_READ,
+    metavar="MEMBERS",
+    help="In place of COUNT: a file with email, and optionally name, group and weight.",
+)
+@table_options
+@decimal_option
+@click.option("--dry-run", is_flag=True, help="With --roll: only check the file.")
+@click.option("--skip-bad-rows", is_flag=True, help="With --roll: issue to the good rows.")
 @_destination
 @with_target
 def issue(
-    target: "Target", poll: str, count: int, output: Path | None, force: bool, as_json: bool
+    target: "Target",
+    poll: str,
+    count: int | None,
+    group: str | None,
+    weight: int | None,
+    members: Path | None,
+    output: Path | None,
+    force: bool,
+    as_json: bool,
+    **roll_options: Any,
 ) -> None:
-    """Issue COUNT more codes, each good for one ballot."""
+    """Issue COUNT more codes, or one for each member in a file. Each is good for one ballot.
+
+    With --roll, the output is the roll: who has which code. Run it again with a longer file and
+    the same output, and only the new members get codes.
+    """
+    if members and not (count or group or weight):
+        from tally.roll.command import enrol
+
+        return enrol(target, poll, members, output, as_json, **roll_options)
+    if members or not count or any(roll_options.values()):
+        raise click.UsageError(
+            "Pass either COUNT, with any --group and --weight, or --roll MEMBERS."
+        )
+    order = {"count": count, "group": group, "weight": weight or 1}
+    return _issue_unnamed(target, poll, order, output, force, as_json)
+
+
+def _issue_unnamed(
+    target: "Target",
+    poll: str,
+    order: dict[str, Any],
+    output: Path | None,
+    force: bool,
+    as_json: bool,
+) -> None:
     from tally.client import ApiError
     from tally.codes import files
+    from tally.codes.groups import Groups
     from tally.saving import saving
 
     form, path = _form(output, as_json), f"/api/polls/{poll}"
     before = target.api.json("GET", path)
-    had, advice = before["codes_issued"], ""
+    had, count, advice = before["codes_issued"], order["count"], ""
+    order["group"] = Groups(before).spelt(order["group"])
     try:
         with saving(output, force=force, secret=True) as file:
             advice = (
                 f"The codes may have been issued. If `tally polls view {poll}` shows more than "
                 f"{had}, do not issue again. {_how_to_fetch(poll, had + 1, count)}"
             )
-            issued = target.api.json("POST", f"{path}/codes", json={"count": count})
+            issued = target.api.json("POST", f"{path}/codes", json=order)
             first = issued["first"]
             advice = f"The codes were issued. {_how_to_fetch(poll, first, count)}"
             files.write(file, form, dict(enumerate(issued["codes"], first)), before, target.url)
@@ -87,7 +140,7 @@ def issue(
 
 @codes.command()
 @poll_argument
-@click.option("--serials", type=_serials, metavar="FIRST-LAST", help="Default: all.")
+@click.option("--serials", type=serial_range, metavar="FIRST-LAST", help="Default: all.")
 @_destination
 @with_target
 def export(
@@ -99,12 +152,14 @@ def export(
     as_json: bool,
 ) -> None:
     """Write issued codes again, without the revoked ones."""
-    from tally.codes import files
+    from tally.codes import files, lookup
     from tally.saving import saving
 
     form, found = _form(output, as_json), target.api.json("GET", f"/api/polls/{poll}")
     with saving(output, force=force, secret=True) as file:
-        issued, revoked = _issued(target.api, poll, serials or range(1, found["codes_issued"] + 1))
+        issued, revoked = lookup.issued(
+            target.api, poll, serials or range(1, found["codes_issued"] + 1)
+        )
         valid = {serial: code for serial, code in issued.items() if serial not in revoked}
         if not valid:
             raise click.ClickException("There are no codes to export. See `tally codes issue`.")
@@ -118,7 +173,7 @@ def export(
 @click.argument("typed", metavar="[CODE]...", nargs=-1)
 @click.option(
     "--serials",
-    type=_serials,
+    type=serial_range,
     multiple=True,
     metavar="FIRST-LAST",
     help="By the numbers on the cards. Repeatable.",
@@ -139,29 +194,17 @@ def revoke(
 
     if not (typed or serials):
         raise click.UsageError("Name some codes, or pass --serials.")
-    numbered = [code for span in serials for code in _issued(target.api, poll, span)[0].values()]
-    doomed = [*dict.fromkeys([*typed, *numbered])]
-    confirm(f"This revokes {counted(len(doomed), 'code')} for good, with any ballots cast.", yes)
-    voided = void(target.api, poll, "codes", doomed)
+    numbers = sorted({serial for span in serials for serial in span})
+    if numbers and numbers[-1] > target.api.json("GET", f"/api/polls/{poll}")["codes_issued"]:
+        raise click.ClickException(f"Code number {numbers[-1]} has not been issued.")
+    doomed = counted(len(set(typed)) + len(numbers), "code")
+    confirm(f"This revokes {doomed} for good, with any ballots cast.", yes)
+    replies = void(target.api, poll, "codes", typed) + void(target.api, poll, "serials", numbers)
+    voided = [*{voter["voter"]: voter for voter in reversed(replies)}.values()][::-1]
     if as_json:
         return print_json(voided)
     ballots = counted(sum(voter["had_ballot"] for voter in voided), "ballot")
     return say(f"Revoked {counted(len(voided), 'code')} and voided {ballots}.")
-
-
-def _issued(api: "Client", poll: str, serials: range) -> tuple[dict[int, str], set[int]]:
-    """The codes by serial number, and the numbers of those that are revoked."""
-    found: dict[int, str] = {}
-    revoked: set[int] = set()
-    for first in serials[:: limits.CODES_PER_REQUEST]:
-        wanted = {"first": first, "count": min(serials.stop - first, limits.CODES_PER_REQUEST)}
-        reply = api.json("GET", f"/api/polls/{poll}/codes", params=wanted)
-        page = reply["codes"]
-        if len(page) < wanted["count"]:
-            raise click.ClickException(f"Code number {first + len(page)} has not been issued.")
-        found.update(enumerate(page, first))
-        revoked.update(reply["revoked"])
-    return found, revoked
 
 
 def _form(output: Path | None, as_json: bool) -> str:

@@ -1,0 +1,30 @@
+"""A group's name as the poll spells it. The API compares names exactly, and files are not exact."""
+
+from tally.describing import View
+from tally.output import some
+
+
+class NoQuestion(ValueError):
+    pass
+
+
+class Groups:
+    def __init__(self, poll: View, others: list[str] | None = None) -> None:
+        lists = [question["groups"] for question in poll["questions"]]
+        self._named = [*dict.fromkeys(name for names in lists for name in names or ())]
+        self._some_are_for_all = not all(lists)
+        self._exact = {*self._named}
+        self._spellings = {name.casefold(): name for name in (*(others or ()), *self._named)}
+
+    def spelt(self, name: str | None) -> str | None:
+        """A name that the poll does not know keeps the spelling in which it first came."""
+        if name and name not in self._exact:
+            name = self._spellings.setdefault(name.casefold(), name)
+        if not (self._some_are_for_all or name in self._exact):
+            who = f"The group {name!r}" if name else "A voter without a group"
+            raise NoQuestion(f"{who} has no question to answer. They are for {some(self._named)}.")
+        return name
+
+    def without_own_question(self, names: set[str | None]) -> list[str]:
+        """Likely to be misspelt, in a poll that has questions for groups."""
+        return sorted(filter(None, names - self._exact)) if self._exact else []

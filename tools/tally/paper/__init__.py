@@ -1,0 +1,1 @@
+"""Paper ballots, typed into a file and entered between the close and certification."""

@@ -1,0 +1,71 @@
+"""`tally ballots import`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tally.options import FILE_TO_READ, json_option, poll_argument, with_target
+from tally.output import counted, note, print_json, say
+from tally.tables.options import table_options
+
+if TYPE_CHECKING:
+    from tally.target import Target
+
+_LEFT_OUT = {
+    "entered_before": "entered before",
+    "voted_online": "whose voter's online ballot stands",
+    "voided": "voided",
+}
+
+
+@click.command("import")
+@poll_argument
+@click.argument("file", type=FILE_TO_READ)
+@click.option("--dry-run", is_flag=True, help="Only check the file.")
+@click.option(
+    "--by",
+    type=click.Choice(["ref", "id", "title"]),
+    help="What names an entry. Default: its title or ref; its id in a poll without refs.",
+)
+@table_options
+@json_option
+@with_target
+def import_paper(
+    target: "Target",
+    poll: str,
+    file: Path,
+    dry_run: bool,
+    by: str | None,
+    as_json: bool,
+    **hints: Any,
+) -> None:
+    """Enter paper ballots, between the close and `tally polls certify`.
+
+    FILE has a row for each paper: the serial of its code or else a sheet label, and a column for
+    each question, with cells such as "3 7", "3=6 7=4" or "for". A bad row writes nothing, and
+    running it again adds nothing.
+    """
+    from tally.paper import entering, reading
+    from tally.paper.answers import Names
+    from tally.tables.notes import note_all
+    from tally.tables.reading import Hints
+
+    api = target.api
+    found = api.json("GET", f"/api/polls/{poll}")
+    names = Names(list(api.every(f"/api/polls/{poll}/entries")), by)
+    pile = reading.read(file, Hints(**hints), found, names)
+    note_all(pile.notes)
+    statuses = entering.check(api, poll, pile)
+    if pile.problems:
+        note_all(pile.problems)
+        raise click.ClickException(f"{file} has bad rows, so no paper was entered.")
+    if statuses["entered"] and not dry_run:
+        statuses = entering.enter(api, poll, pile.papers)
+    if statuses["entered_before"]:
+        note("A serial or sheet that was entered before keeps its first paper.")
+    if as_json:
+        return print_json({"dry_run": dry_run} | {s: statuses[s] for s in ("entered", *_LEFT_OUT)})
+    others = ", ".join(f"{statuses[s]:,} {words}" for s, words in _LEFT_OUT.items() if statuses[s])
+    summary = f"{'Would enter' if dry_run else 'Entered'} {counted(statuses['entered'], 'paper')}."
+    return say(summary + (others and f" Left out: {others}."))

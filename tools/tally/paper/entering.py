@@ -1,0 +1,68 @@
+"""Sending papers to the stack: all of them as a dry run first, so that a bad row writes nothing."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import click
+
+from tally.client import ApiError, Client
+from tally.output import progress
+from tally.paper.reading import Paper, Pile
+from tallystream import limits
+
+# A request names only its first bad ballot, so each problem found costs another.
+_MOST_PROBLEMS = 50
+
+
+def check(api: Client, poll: str, pile: Pile) -> Counter[str]:
+    """Adds to the pile's problems, and gives what entering it would do, by status."""
+    statuses: Counter[str] = Counter()
+    with progress("Checking papers", len(pile.papers)) as advance:
+        for batch in _batches(pile.papers):
+            advance(len(batch))
+            while batch and len(pile.problems) < _MOST_PROBLEMS:
+                try:
+                    statuses.update(_send(api, poll, batch, dry_run=True))
+                    break
+                except ApiError as error:
+                    if (index := error.problem.get("index")) is None:
+                        raise
+                    pile.problems.append(f"{batch[index].place}: {error.problem['detail']}")
+                    batch = batch[index + 1 :]
+    return statuses
+
+
+def enter(api: Client, poll: str, papers: Sequence[Paper]) -> Counter[str]:
+    statuses: Counter[str] = Counter()
+    try:
+        with progress("Entering papers", len(papers)) as advance:
+            for batch in _batches(papers):
+                statuses.update(_send(api, poll, batch, dry_run=False))
+                advance(len(batch))
+    except (click.ClickException, KeyboardInterrupt) as error:
+        raise click.ClickException(
+            f"{str(error) or 'Interrupted.'} Run this again to finish: no paper counts twice."
+        ) from error
+    return statuses
+
+
+def _send(api: Client, poll: str, batch: list[Paper], *, dry_run: bool) -> list[str]:
+    body = {"ballots": [paper.form for paper in batch], "dry_run": dry_run}
+    reply = api.json("POST", f"/api/polls/{poll}/paper", json=body, repeatable=True)
+    return [ballot["status"] for ballot in reply["ballots"]]
+
+
+def _batches(papers: Sequence[Paper]) -> Iterator[list[Paper]]:
+    batch: list[Paper] = []
+    size = 0
+    for paper in papers:
+        its_size = len(json.dumps(paper.form))
+        is_full = len(batch) == limits.PAPER_PER_REQUEST
+        if batch and (is_full or size + its_size > limits.CATALOG_BODY_BYTES // 2):
+            yield batch
+            batch, size = [], 0
+        batch.append(paper)
+        size += its_size
+    if batch:
+        yield batch

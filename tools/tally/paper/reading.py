@@ -1,0 +1,111 @@
+"""A file of paper ballots: a row for each paper, and a column for each question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tally.codes.groups import Groups, NoQuestion
+from tally.describing import View
+from tally.output import some
+from tally.paper.answers import Names, answer
+from tally.tables import reading
+from tally.tables.layout import Layout, plain
+from tally.tables.limits import UnreadableFile
+from tally.tables.reading import BadRow, Hints, Record
+from tallystream import limits
+
+MOST_PAPERS = 250_000
+
+_KEYS = ("serial", "sheet")
+_OWN_FIELDS = (*_KEYS, "group")
+_ONLY_QUESTION_IS_ALSO = (
+    "vote",
+    "votes",
+    "answer",
+    "choice",
+    "choices",
+    "points",
+    "ranking",
+    "motion",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    place: str
+    form: View  # as the API takes it
+
+
+@dataclass
+class Pile:
+    papers: list[Paper] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def read(path: Path, hints: Hints, poll: View, names: Names) -> Pile:
+    questions = {_field(question): question for question in poll["questions"]}
+    table = reading.read(path, _layout(questions), hints)
+    pile = Pile(notes=table.notes)
+    if missing := [name for name in questions if name not in table.fields]:
+        # A misspelt heading must not turn a column of votes into blank answers.
+        if table.unused or len(missing) == len(questions):
+            raise UnreadableFile(
+                f"The file has no column for {some([*map(repr, missing)])}. Add it, even if "
+                f"empty, or name it, as in --column '{missing[0]}=HEADING'."
+            )
+        pile.notes.append(f"No column, so left blank on every paper: {some(missing)}.")
+    groups = Groups(poll)
+    places: dict[tuple[str, object], str] = {}
+    for record in table.records:
+        try:
+            key, value = _identity(record)
+            if (first := places.setdefault((key, value), record.place)) != record.place:
+                raise BadRow(f"{key} {value} appears twice: it is on {first} too.")
+            form = {key: value, "ballot": _ballot(record, questions, names)}
+            if key == "sheet" and (group := groups.spelt(record.get("group"))):
+                form["group"] = group
+            pile.papers.append(Paper(record.place, form))
+        except (BadRow, NoQuestion) as problem:
+            pile.problems.append(f"{record.place}: {problem}")
+    return pile
+
+
+def _field(question: View) -> str:
+    is_taken = plain(question["id"]) in _OWN_FIELDS
+    return f"question {question['id']}" if is_taken else str(question["id"])
+
+
+def _layout(questions: dict[str, View]) -> Layout:
+    fields: dict[str, Sequence[str]] = dict.fromkeys(_OWN_FIELDS, ())
+    titles = [question["title"] or "" for question in questions.values()]
+    headings = [plain(heading) for heading in (*_OWN_FIELDS, *questions, *titles)]
+    for name, title in zip(questions, titles, strict=True):
+        fields[name] = [title] if title and headings.count(plain(title)) == 1 else []
+        if len(questions) == 1:
+            fields[name] = [*fields[name], *_ONLY_QUESTION_IS_ALSO]
+    return Layout("paper ballots", fields, _KEYS, MOST_PAPERS)
+
+
+def _identity(record: Record) -> tuple[str, int | str]:
+    if serial := record.get("serial"):
+        if not (serial.isdecimal() and len(serial) < 10 and int(serial)):
+            raise BadRow(f"serial {serial[:60]!r} is not the number of a code.")
+        return "serial", int(serial)
+    if sheet := record.get("sheet"):
+        if len(sheet) > limits.LABEL_CHARACTERS:
+            raise BadRow(f"sheet is longer than {limits.LABEL_CHARACTERS} characters.")
+        return "sheet", sheet
+    raise BadRow("has neither a serial nor a sheet.")
+
+
+def _ballot(record: Record, questions: dict[str, View], names: Names) -> View:
+    answers = {}
+    for name, question in questions.items():
+        cell = record.get(name)
+        try:
+            if cell or len(questions) == 1:
+                answers[question["id"]] = answer(question["rule"]["kind"], cell, names)
+        except BadRow as problem:
+            raise BadRow(f"{name}: {problem}" if len(questions) > 1 else problem) from None
+    return {"answers": answers} if len(questions) > 1 else next(iter(answers.values()))

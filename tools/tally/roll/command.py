@@ -1,0 +1,62 @@
+"""`tally codes issue --roll`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tally.codes.groups import Groups
+from tally.output import counted, note, print_json, say, some
+from tally.roll import issuing, members
+from tally.roll.file import Roll, changing
+from tally.tables.notes import note_all
+from tally.tables.reading import Hints
+from tally.target import Target
+
+
+def enrol(
+    target: Target,
+    poll: str,
+    members_path: Path,
+    roll_path: Path | None,
+    as_json: bool,
+    *,
+    dry_run: bool,
+    skip_bad_rows: bool,
+    decimal: str | None,
+    **hints: Any,
+) -> None:
+    if not roll_path or roll_path.suffix.lower() != ".csv":
+        raise click.UsageError("Name the roll to write, as in -o roll.csv.")
+    api = target.api
+    found = api.json("GET", f"/api/polls/{poll}")
+    with changing(roll_path):
+        exists = roll_path.exists() and roll_path.stat().st_size > 0
+        roll = Roll.read(roll_path, poll) if exists else Roll(roll_path, poll)
+        issuing.check_codes(api, found, roll)
+        recovered = issuing.recover(api, roll)
+        excluded = [entry["excluded_group"] for entry in api.every(f"/api/polls/{poll}/entries")]
+        known = [*filter(None, (*(member.group for member in roll.members), *excluded))]
+        groups = Groups(found, known)
+        listing = members.read(members_path, Hints(**hints), decimal, groups, roll)
+        note_all(listing.notes)
+        note_all(listing.problems)
+        if listing.problems and not skip_bad_rows:
+            raise click.ClickException(
+                f"{members_path} has {counted(len(listing.problems), 'bad row')}, so no code was "
+                "issued. To issue to the other rows, pass --skip-bad-rows."
+            )
+        new = listing.newcomers
+        if odd := groups.without_own_question({member.group for member in new}):
+            note(f"No question is just for {some([*map(repr, odd)])}. Check the spelling.")
+        issuing.check_limits(found, roll, new)
+        before = len(roll.members)
+        if not dry_run and (new or recovered):
+            issuing.issue(api, roll, new, target.url)
+    weight = sum(member.weight for member in new)
+    if as_json:
+        counts = {"issued": len(new), "weight": weight, "had_a_code": before}
+        return print_json({"dry_run": dry_run, "bad_rows": listing.problems} | counts)
+    summary = f"{'Would issue' if dry_run else 'Issued'} {counted(len(new), 'code')}"
+    summary += f" that weigh {weight:,} in all" * (weight != len(new))
+    return say(f"{summary}, in {roll_path}." + f" {before:,} had one already." * bool(before))

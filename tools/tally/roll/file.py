@@ -1,0 +1,107 @@
+"""The roll as a CSV file, which the organiser may open and correct in a spreadsheet."""
+
+import re
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import click
+
+from tally.codes.files import link
+from tally.locking import alone_with
+from tally.roll.addresses import address_in, identity
+from tally.roll.model import MOST_MEMBERS, Member
+from tally.saving import saving
+from tally.tables.layout import Layout
+from tally.tables.limits import FILE_BYTES, UnreadableFile
+from tally.tables.reading import BadRow, Hints, Record, read
+from tallystream.spreadsheet import to_csv
+
+_COLUMNS = ("email", "name", "group", "weight", "serial", "code", "link")
+_LAYOUT = Layout("members", dict.fromkeys(_COLUMNS, ()), ["email"], MOST_MEMBERS)
+_WAITING = "waiting:"  # in place of a serial, before the batch's reference
+_GUARD = re.compile(r"^'(?=\s*[-=+@])")  # what `to_csv` puts before a formula
+_CODE_AND_SERIAL_BYTES = 25
+
+
+@dataclass
+class Roll:
+    path: Path
+    poll: str
+    members: list[Member] = field(default_factory=list)
+    other_columns: list[str] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, path: Path, poll: str, encoding: str | None = None) -> "Roll":
+        try:
+            table = read(path, _LAYOUT, Hints(encoding=encoding))
+        except UnreadableFile as error:
+            raise UnreadableFile(f"{path} is not a roll. {error.message}") from None
+        if not {"serial", "code", "link"} <= set(table.fields):
+            raise UnreadableFile(
+                f"{path} is not a roll: it has no codes. `tally codes issue --roll` writes one."
+            )
+        taken = {n for columns in table.records[0].positions.values() for n in columns}
+        others = [n for n in range(len(table.header.cells)) if n not in taken]
+        roll = cls(path, poll, other_columns=[str(table.header.cells[n] or "") for n in others])
+        places: dict[int, str] = {}
+        for record in table.records:
+            try:
+                roll.members.append(member := _member(record, poll, others))
+                if member.serial and places.setdefault(member.serial, record.place) != record.place:
+                    raise BadRow(f"has the same serial as {places[member.serial]}.")
+            except BadRow as problem:
+                raise UnreadableFile(f"{path}, {record.place}: {problem}") from None
+        return roll
+
+    def find(self, email: str) -> Member:
+        wanted = identity(address_in(email) or "")
+        for member in self.members:
+            if member.code and identity(member.email) == wanted:
+                return member
+        raise click.ClickException(f"{self.path} has no code for {email}.")
+
+    def save(self, site: str) -> None:
+        blanks = ("",) * len(self.other_columns)
+        rows = (
+            (
+                *(m.email, m.name, m.group or "", m.weight, m.serial or _WAITING + m.batch),
+                *(m.code, m.code and link(site, self.poll, m.code), *(m.others or blanks)),
+            )
+            for m in self.members
+        )
+        content = to_csv([(*_COLUMNS, *self.other_columns), *rows])
+        waiting = sum(not member.code for member in self.members)
+        to_come = waiting * (len(link(site, self.poll, "")) + _CODE_AND_SERIAL_BYTES)
+        if len(self.members) > MOST_MEMBERS or len(content) + to_come > FILE_BYTES:
+            raise click.ClickException(
+                f"A roll holds at most {MOST_MEMBERS:,} members and {FILE_BYTES >> 20} MiB. "
+                "Split the members over several rolls."
+            )
+        with saving(self.path, force=True, secret=True) as file:
+            file.write(content)
+
+
+def changing(path: Path) -> AbstractContextManager[None]:
+    """To hold from reading a roll until it is saved. Saving replaces the file, so not on that."""
+    return alone_with(path.parent, f"Another command is changing a roll beside {path}. Try again.")
+
+
+def _member(record: Record, poll: str, others: list[int]) -> Member:
+    email, name, group, weight, serial, code, its_link = (
+        _GUARD.sub("", record.get(column) or "") for column in _COLUMNS
+    )
+    if not (address := address_in(email)):
+        raise BadRow(f"{email!r} is not an email address.")
+    cells = record.row.cells
+    member = Member(address, name, group or None, int(weight) if weight.isdecimal() else 1)
+    member.others = tuple(str(cells[n] or "") if n < len(cells) else "" for n in others)
+    if serial.startswith(_WAITING):
+        member.batch = serial.removeprefix(_WAITING)
+    elif not (serial.isdecimal() and int(serial) and code):
+        raise BadRow("has no serial or no code. New members go in the members' file.")
+    elif f"/p/{poll}#" not in its_link:
+        raise BadRow(f"its link is not one of the poll {poll!r}.")
+    else:
+        member.serial, member.code = int(serial), code
+    return member

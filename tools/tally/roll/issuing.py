@@ -1,0 +1,114 @@
+"""Giving each member of a file one code, however often it is run or interrupted.
+
+Before codes are asked for, the roll is saved with the reference of each member's request. The
+poll's history keeps that reference, so the next run finds codes whose answer never arrived.
+"""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable
+
+import click
+
+from tally.client import ApiError, Client
+from tally.codes import lookup
+from tally.describing import View
+from tally.output import counted, progress
+from tally.roll.file import Roll
+from tally.roll.model import Member
+from tallystream import limits
+
+
+def check_codes(api: Client, poll: View, roll: Roll) -> None:
+    """A poll that was deleted and made again under its id has other codes."""
+    for member in roll.members:
+        if not member.code:
+            continue
+        if member.serial <= poll["codes_issued"]:
+            if lookup.standing(api, roll.poll, member.serial)["replaced"]:
+                continue
+            codes, _ = lookup.issued(api, roll.poll, range(member.serial, member.serial + 1))
+            if codes[member.serial] == member.code:
+                return
+        raise click.ClickException(
+            f"The codes in {roll.path} are not those of {roll.poll!r} on this stack."
+        )
+
+
+def recover(api: Client, roll: Roll) -> int:
+    """Gives waiting members the codes that were issued for them, and drops the other ones."""
+    waiting: dict[str, list[Member]] = defaultdict(list)
+    for member in roll.members:
+        if not member.code:
+            waiting[member.batch].append(member)
+    recovered = 0
+    for line in api.every(f"/api/polls/{roll.poll}/history") if waiting else ():
+        if members := waiting.pop(line["detail"].get("reference"), None):
+            first, count = line["detail"]["first"], line["detail"]["count"]
+            codes, _ = lookup.issued(api, roll.poll, range(first, first + count))
+            _hand_out(members, codes.items())
+            recovered += len(members)
+    roll.members = [member for member in roll.members if member.code]
+    return recovered
+
+
+def issue(api: Client, roll: Roll, newcomers: list[Member], site: str) -> None:
+    batches = _batches(newcomers)
+    roll.members += newcomers
+    roll.save(site)
+    try:
+        with progress("Issuing codes", len(newcomers)) as advance:
+            for batch in batches:
+                like = batch[0]
+                body = {"group": like.group, "weight": like.weight, "reference": like.batch}
+                reply = api.json(
+                    "POST", f"/api/polls/{roll.poll}/codes", json=body | {"count": len(batch)}
+                )
+                _hand_out(batch, enumerate(reply["codes"], reply["first"]))
+                advance(len(batch))
+    except (click.ClickException, KeyboardInterrupt) as error:
+        advice = "Run this again to go on: nobody gets a second code."
+        if isinstance(error, ApiError) and error.is_refusal:
+            roll.members = [member for member in roll.members if member.code]
+            left = counted(sum(not member.code for member in newcomers), "member")
+            advice = f"{left} got no code."
+        raise click.ClickException(f"{str(error) or 'Interrupted.'} {advice}") from error
+    finally:
+        if roll.members:
+            roll.save(site)
+        else:
+            roll.path.unlink()
+
+
+def _batches(members: list[Member]) -> list[list[Member]]:
+    """One request issues codes of one group and weight."""
+    alike: dict[tuple[str | None, int], list[Member]] = defaultdict(list)
+    for member in members:
+        alike[member.group, member.weight].append(member)
+    size = limits.CODES_PER_REQUEST
+    batches = [run[n : n + size] for run in alike.values() for n in range(0, len(run), size)]
+    for batch in batches:
+        reference = secrets.token_hex(8)
+        for member in batch:
+            member.batch = reference
+    return batches
+
+
+def _hand_out(members: list[Member], codes: Iterable[tuple[int, str]]) -> None:
+    for member, (serial, code) in zip(members, codes, strict=False):
+        member.serial, member.code = serial, code
+
+
+def check_limits(poll: View, roll: Roll, newcomers: list[Member]) -> None:
+    """The API would refuse these too, but only after some of the batches."""
+    everyone = roll.members + newcomers
+    runs = len({(member.group, member.weight) for member in everyone})
+    for amount, limit, what in (
+        (poll["codes_issued"] + len(newcomers), limits.CODES_PER_POLL, "codes"),
+        (sum(m.weight for m in everyone), limits.WEIGHT_PER_POLL, "as the sum of its weights"),
+        (runs, limits.CODE_RUNS_PER_POLL, "different pairs of group and weight"),
+    ):
+        if amount > limit:
+            raise click.ClickException(
+                f"A poll can have {limit:,} {what}, and this makes {amount:,}. No code was issued."
+            )

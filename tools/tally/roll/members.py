@@ -1,0 +1,122 @@
+"""A members' file, read against the roll so far."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tally.codes.groups import Groups, NoQuestion
+from tally.output import counted, some
+from tally.roll.addresses import address_in, identity
+from tally.roll.file import Roll
+from tally.roll.model import MOST_MEMBERS, Member
+from tally.tables import reading
+from tally.tables.amounts import Amounts, BadAmount
+from tally.tables.layout import Layout
+from tally.tables.reading import BadRow, Hints, Record
+from tallystream import limits
+
+_EMAIL_IS_ALSO = ("email address", "mail", "courriel", "adresse email", "email adresse")
+_LAYOUT = Layout(
+    rows_are="members",
+    fields={
+        "email": (*_EMAIL_IS_ALSO, "correo", "correo electrónico", "adres email"),
+        "name": ("full name",),
+        "first_name": ("given name",),
+        "last_name": ("surname", "family name"),
+        "group": (),
+        "weight": ("voting weight",),
+    },
+    keys=["email"],
+    most_rows=MOST_MEMBERS,
+)
+
+
+@dataclass
+class Listing:
+    newcomers: list[Member] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def read(path: Path, hints: Hints, decimal: str | None, groups: Groups, roll: Roll) -> Listing:
+    table = reading.read(path, _LAYOUT, hints)
+    weights = Amounts(table.figures("weight"), mark=decimal)
+    listing = Listing(notes=table.notes)
+    on_roll = {identity(member.email): member for member in roll.members}
+    places: dict[str, str] = {}
+    found: list[tuple[str, Member]] = []
+    for record in table.records:
+        try:
+            email = _email(record)
+            key = identity(email)
+            if key in places:
+                raise BadRow(f"{email} appears twice: it is on {places[key]} too.")
+            places[key] = record.place
+            member = Member(email, _name(record), _group(record, groups), _weight(record, weights))
+        except BadRow as problem:
+            listing.problems.append(f"{record.place}: {problem}")
+            continue
+        if not (known := on_roll.get(key)):
+            found.append((record.place, member))
+        elif (known.group, known.weight) != (member.group, member.weight):
+            listing.notes.append(
+                f"{record.place}: {email} has a code of another group or weight, which it keeps. "
+                f"To change that, revoke number {known.serial} and delete its row from the roll."
+            )
+
+    gone = [member for key, member in on_roll.items() if key not in places]
+    gone_by_name = {member.name.casefold(): member for member in gone if member.name}
+    for place, member in found:
+        if namesake := gone_by_name.get(member.name.casefold()):
+            listing.problems.append(
+                f"{place}: {member.name} has a code already, as {namesake.email}. Correct the "
+                f"address in {roll.path}, or delete that row if this is someone else."
+            )
+        else:
+            listing.newcomers.append(member)
+    if gone:
+        listing.notes.append(
+            f"{counted(len(gone), 'member')} of the roll can still vote but left this file: "
+            f"{some([f'{m.email} (number {m.serial})' for m in gone])}. See `tally codes revoke`."
+        )
+    return listing
+
+
+def _email(record: Record) -> str:
+    if not (typed := record.get("email")):
+        raise BadRow("has no email address.")
+    if not (address := address_in(typed[:1000])):
+        raise BadRow(f"{typed[:80]!r} is not one email address.")
+    return address
+
+
+def _name(record: Record) -> str:
+    first, name = record.get("first_name"), record.get("name")
+    if first and not (name or "").startswith(first):  # "Name" may be the column of surnames
+        name = f"{first} {name or record.get('last_name') or ''}"
+    return _label("name", name or record.get("last_name"), limits.LABEL_CHARACTERS)
+
+
+def _group(record: Record, groups: Groups) -> str | None:
+    try:
+        return groups.spelt(_label("group", record.get("group"), limits.GROUP_CHARACTERS) or None)
+    except NoQuestion as error:
+        raise BadRow(str(error)) from None
+
+
+def _label(field_name: str, text: str | None, most_characters: int) -> str:
+    if text and len(text) > most_characters:
+        raise BadRow(f"{field_name} is longer than {most_characters} characters.")
+    return " ".join(text.split()) if text else ""
+
+
+def _weight(record: Record, weights: Amounts) -> int:
+    if (typed := record.figure("weight")) is None:
+        return 1
+    try:
+        weight = weights.read(typed)
+    except BadAmount as error:
+        raise BadRow(f"weight {error}") from None
+    if not 1 <= weight <= limits.WEIGHT_PER_CODE or weight % 1:
+        most = limits.WEIGHT_PER_CODE
+        raise BadRow(f"weight {str(typed)!r} is not a whole number from 1 to {most:,}.")
+    return int(weight)
