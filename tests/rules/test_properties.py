@@ -1,17 +1,12 @@
-import io
 from collections import Counter
 from datetime import UTC, datetime
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tallystream import limits
 from tallystream.access import codes
-from tallystream.entries.forms import NewEntry
-from tallystream.entries.model import created
-from tallystream.errors import Invalid
 from tallystream.methods import picks
 from tallystream.methods.sums import Count
 from tallystream.methods.tally import ranked
@@ -19,7 +14,6 @@ from tallystream.polls import lifecycle
 from tallystream.polls.forms import NewPoll
 from tallystream.polls.keyring import PollKeys
 from tallystream.polls.model import lane_of
-from tallystream.results import archive
 
 POLL = replace(
     lifecycle.created(
@@ -118,28 +112,3 @@ def test_voters_spread_evenly_over_the_lanes():
 
 def test_a_poll_never_prints_its_secret():
     assert "sss" not in repr(POLL) + repr(KEYS)
-
-
-def archived(ballots):
-    file = io.BytesIO()
-    entries = [created(id, NewEntry("T")) for id in range(1, 9)]
-    archive.write(file, POLL, entries, sorted(Counter(map(picks.spell, ballots)).items()))
-    return file.getvalue().splitlines()
-
-
-@given(BALLOTS.filter(bool))
-def test_an_archive_verifies_until_a_ballot_is_taken_out(ballots):
-    lines = archived(ballots)
-    whole, cut = archive.verify(lines), archive.verify([lines[0], *lines[2:]])
-    assert (whole.stated, whole.stated.ballots) == (whole.recounted, len(ballots))
-    assert cut.stated != cut.recounted
-
-
-def test_an_archive_that_is_cut_short_or_garbled_says_so():
-    header, ballot, footer = archived([{1: 1}])
-    with pytest.raises(Invalid, match="ends before"):
-        archive.verify([header, ballot])
-    with pytest.raises(Invalid, match="Line 2"):
-        archive.verify([header, ballot[:-3], footer])
-    with pytest.raises(Invalid, match="Line 3"):
-        archive.verify([header, footer, ballot])

@@ -94,4 +94,5 @@ def call(runtime: Runtime, service: str, operation: str, **request: Any) -> dict
                 request["Body"].seek(0)
         else:
             break
+    reply.setdefault("ResponseMetadata", {})["RetryAttempts"] = attempt - 1
     return reply
