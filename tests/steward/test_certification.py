@@ -11,7 +11,7 @@ from tally.local.functions import Context, load
 from tallystream.aws.lease import LEASE_SECONDS
 from tallystream.results import verification
 from tests.support import bulk
-from tests.support.faults import client_error, failing, overtaken_by
+from tests.support.faults import client_error, failing, overtaken_by, reply_lost
 from tests.support.site import ok, refused
 
 GIVEN = [{n % 3 + 1: 1} for n in range(20)]
@@ -171,3 +171,12 @@ def test_a_final_rehearsal_can_be_cleared_and_held_again(world, poll):
     poll.post("/close")
     world.settle()
     assert (poll.results()["final"], poll.votes()) == (True, {3: 1})
+
+
+def test_a_clear_waits_for_an_announcement_whose_first_attempt_may_still_land(world, poll):
+    world.faults["put_events"] = [lambda send, _: send()] * 2 + [reply_lost()]
+    world.settle()
+    assert len(world.events("Poll Certified")) == 2
+    began = world.clock.seconds()
+    ok(poll.clear())
+    assert world.clock.seconds() - began > 15

@@ -11,6 +11,7 @@ from tally.opendata.election import (
     Contender,
     Election,
     Faults,
+    check_ballot_count,
     check_entry_count,
     lines_of,
     whole_number,
@@ -48,6 +49,7 @@ def read(text: str, faults: Faults) -> Election:
             withdrawn.update(word.removeprefix("-") for word in words)
         elif words:
             rankings.append((number, line))
+            check_ballot_count(len(rankings))
     else:
         raise UnreadableFile("The ballots do not end with a line of 0. Is the file cut short?")
     rest += (line for _, line in lines if line.strip(" ,;\t\r\n"))

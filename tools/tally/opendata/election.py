@@ -13,6 +13,7 @@ from tallystream.methods.decisions import Candidate, Decision, Outcome, Weighted
 from tallystream.methods.decisions.base import MOST_ENTRIES
 
 MOST_PICKS = 20_000_000
+MOST_DISTINCT_BALLOTS = 1_000_000
 MOST_COPIES = 10**13
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -92,6 +93,11 @@ def lines_of(text: str, separators: str) -> Iterator[str]:
 def check_entry_count(count: int) -> None:
     if count > MOST_ENTRIES:
         raise UnreadableFile(f"A file may hold at most {MOST_ENTRIES:,} entries.")
+
+
+def check_ballot_count(distinct: int) -> None:
+    if distinct > MOST_DISTINCT_BALLOTS:
+        raise UnreadableFile(f"A file may hold at most {MOST_DISTINCT_BALLOTS:,} different ballots.")
 
 
 def numbered(labels: Iterable[str]) -> dict[str, int]:

@@ -15,6 +15,7 @@ from tally.opendata.election import (
     Election,
     Faults,
     amount,
+    check_ballot_count,
     check_entry_count,
     lines_of,
     numbered,
@@ -106,6 +107,7 @@ def _parse(text: str) -> _File:
         if section == "VOTES":
             key = row["vote"], row.get("points", ""), row.get("weight", "")
             file.votes.setdefault(key, [line, 0])[1] += 1
+            check_ballot_count(len(file.votes))
         elif section == "PROJECTS":
             label = row["project_id"].strip()
             if not label or label in file.projects:

@@ -21,7 +21,7 @@ from tally.tables.limits import UnreadableFile
 from tallystream.methods.decisions import Decision, Scores
 
 COLUMNS = ("record", "id", "title", "cost", "copies", "entries", "points", "decision")
-_LAYOUT = Layout("records", dict.fromkeys(COLUMNS, ()), ["record"], limits.LINES)
+_LAYOUT = Layout("records", dict.fromkeys(COLUMNS, ()), ["record"], limits.CELLS // len(COLUMNS))
 
 
 def read(path: Path, encoding: str | None) -> Election:

@@ -17,8 +17,8 @@ from tallystream.runtime import Runtime
 _LEADERS = 100
 _OUTCOMES_BYTES = 200_000  # an event takes 256 KB
 _SENT_WITHIN_SECONDS = 3
-# That, the call's timeouts, and some skew between clocks.
-_CLAIM = timedelta(seconds=18)
+# That, the call's timeouts, a late landing, and some skew between clocks.
+_CLAIM = timedelta(seconds=21)
 
 
 def announce_progress(runtime: Runtime, poll: Poll, state: State) -> None:
@@ -51,10 +51,13 @@ def announce_result(
         """A hide, clear or delete waits for the claim, so the event is true when it is sent."""
         if current.box != poll.box:
             return None
-        edit.save(replace(current, announcing_until=runtime.now() + _CLAIM))
+        # Never equal to a claim before it, or its holder would release this one.
+        after_it = current.announcing_until and current.announcing_until + timedelta.resolution
+        edit.save(replace(current, announcing_until=max(until, after_it or until)))
         return current
 
     with runtime.calls_starting_within(_SENT_WITHIN_SECONDS):
+        until = runtime.now() + _CLAIM
         if not (claimed := edit_poll(runtime, poll.id, "steward", claim)):
             return False
         detail = {
@@ -69,9 +72,10 @@ def announce_result(
             "archive": {"bucket": files.bucket(runtime), "key": certified.key},
             "archive_sha256": certified.sha256,
         }
-        events.publish(runtime, "Poll Certified", detail)
-    # Any other claim is a second steward's, or that of a try which may yet land.
-    _note(runtime, poll, "final", release=claimed.announcing_until is None)
+        sent_once = events.publish(runtime, "Poll Certified", detail)
+    # An earlier attempt may yet land, and so may the event of whoever made any other claim.
+    is_done = sent_once and claimed.announcing_until is None
+    _note(runtime, poll, "final", release=until if is_done else None)
     return True
 
 
@@ -81,10 +85,10 @@ def _fitted(outcomes: dict[str, Outcome | None]) -> dict[str, Outcome | None]:
     return {id: outcome and outcome.abridged() for id, outcome in outcomes.items()}
 
 
-def _note(runtime: Runtime, poll: Poll, state: State, *, release: bool = False) -> None:
+def _note(runtime: Runtime, poll: Poll, state: State, *, release: datetime | None = None) -> None:
     def plan(edit: Edit, current: Poll) -> None:
         if current.box == poll.box and STATES.index(current.announced) < STATES.index(state):
-            until = None if release else current.announcing_until
+            until = None if current.announcing_until == release else current.announcing_until
             edit.save(replace(current, announced=state, announcing_until=until))
 
     edit_poll(runtime, poll.id, "steward", plan)
