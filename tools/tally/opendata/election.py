@@ -97,7 +97,9 @@ def check_entry_count(count: int) -> None:
 
 def check_ballot_count(distinct: int) -> None:
     if distinct > MOST_DISTINCT_BALLOTS:
-        raise UnreadableFile(f"A file may hold at most {MOST_DISTINCT_BALLOTS:,} different ballots.")
+        raise UnreadableFile(
+            f"A file may hold at most {MOST_DISTINCT_BALLOTS:,} different ballots."
+        )
 
 
 def numbered(labels: Iterable[str]) -> dict[str, int]:
