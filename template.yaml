@@ -351,6 +351,9 @@ Resources:
         ListOwnSubmissions:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/submissions/mine"}
+        ReadSubmission:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/polls/{poll}/submissions/{id}"}
         ChangeSubmission:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/api/polls/{poll}/submissions/{id}"}
@@ -873,6 +876,13 @@ Resources:
           {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
         $default:
           {ThrottlingRateLimit: !Ref VoterRateLimit, ThrottlingBurstLimit: !Ref VoterBurstLimit}
+        # Strangers may send these, and a photo keeps an instance busy for up to a second.
+        POST /api/polls/{poll}/submissions:
+          {ThrottlingRateLimit: 50, ThrottlingBurstLimit: 100}
+        PATCH /api/polls/{poll}/submissions/{id}:
+          {ThrottlingRateLimit: 50, ThrottlingBurstLimit: 100}
+        POST /api/polls/{poll}/submissions/photos:
+          {ThrottlingRateLimit: 50, ThrottlingBurstLimit: 100}
       # Only to count 429s, which have no metric. An address here would tie a voter to a moment.
       AccessLogSettings:
         DestinationArn: !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${AccessLog}

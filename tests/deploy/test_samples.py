@@ -13,9 +13,10 @@ def invoker(world):
 
 @pytest.mark.parametrize("years_on", [0, 500])
 def test_the_samples_give_their_answers_whatever_the_date(world, years_on):
-    world.aws("secretsmanager").put_secret_value(
-        SecretId="SigningSecret", SecretString=demo.SAMPLE_SIGNING_KEY
-    )
+    for secret in ("SigningSecret", "PollKeySecret"):
+        world.aws("secretsmanager").put_secret_value(
+            SecretId=secret, SecretString=demo.SAMPLE_SIGNING_KEY
+        )
     demo.load(world.template, world.aws, for_samples=True)
     world.clock.sleep(60 + years_on * 365 * 24 * 60 * 60)
 
