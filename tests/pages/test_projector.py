@@ -100,6 +100,7 @@ def test_a_poll_made_again_under_its_id_shows_nothing_of_the_old_one(laptop, sta
     stack.cast(old, *picks(1, 1))
     page = laptop.open("/p/again/live")
     shows(page, "2 ballots")
+    stack.close(old)
     old.delete().raise_for_status()
     new = stack.poll(["Eiche", "Linde"], id="again", title="Bäume", language="de")
     stack.cast(new, *picks(2))
