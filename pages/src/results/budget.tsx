@@ -13,22 +13,27 @@ interface Props {
 
 export function Budget({ outcome, names, currency, unit }: Props) {
   const { funded, lost, voter_share } = outcome;
+  const price = (amount: number | null) => money(amount ?? 0, currency);
 
   function whyLost({ reason, left }: LostProject) {
-    const values = { left: money(left ?? 0, currency), minimum: unit(outcome.min_points) };
-    return {
-      no_votes: t("Nobody voted for it."),
-      below_minimum: t("It is below the minimum: {minimum}.", values),
-      does_not_fit: t("At its turn, the budget had only {left} left.", values),
-      after_stop: t("Funding had stopped at an earlier project that did not fit."),
-      supporters_short: t("Its supporters had only {left} left of their shares.", values),
-    }[reason];
+    switch (reason) {
+      case "no_votes":
+        return t("Nobody voted for it.");
+      case "below_minimum":
+        return t("It is below the minimum: {minimum}.", { minimum: unit(outcome.min_points) });
+      case "does_not_fit":
+        return t("At its turn, the budget had only {left} left.", { left: price(left) });
+      case "after_stop":
+        return t("Funding had stopped at an earlier project that did not fit.");
+      case "supporters_short":
+        return t("Its supporters had only {left} left of their shares.", { left: price(left) });
+    }
   }
 
   const row = ({ id, cost, points }: Project, reason?: string) => (
     <li key={id}>
       <bdi>{nameOf(names, id)}</bdi>
-      <b>{money(cost, currency)}</b>
+      <b>{price(cost)}</b>
       <small>{reason ? `${unit(points)} · ${reason}` : unit(points)}</small>
     </li>
   );
@@ -39,7 +44,7 @@ export function Budget({ outcome, names, currency, unit }: Props) {
         <p class="muted">
           {t("Shares rise for as long as the result fits the budget.")}{" "}
           {t("In the end, each voter’s share came to {share}.", {
-            share: money(Math.round(voter_share * 100) / 100, currency),
+            share: price(Math.round(voter_share * 100) / 100),
           })}
         </p>
       )}
