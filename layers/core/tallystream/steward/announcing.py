@@ -1,7 +1,7 @@
 """Events for a poll's opening, close and final result. Each is sent at least once."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
