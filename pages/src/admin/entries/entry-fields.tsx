@@ -45,7 +45,7 @@ export function EntryFields({ poll, values, preview }: Props) {
         <Text
           name="excluded_group"
           label="Excluded group"
-          most={200}
+          most={100}
           hint="Its voters cannot pick this entry, such as the team that made it."
         />
       )}

@@ -192,7 +192,7 @@ function OneQuestion(props: Props & { question: Question; at: string }) {
           label="Only for these groups"
           placeholder="Everyone"
           hint="Names with commas between them, spelt as on the voters’ codes."
-          expects="Name each group once. A poll that anyone may vote in has no groups."
+          expects="Keep the list short, and each name to 100 characters."
         />
       )}
     </div>

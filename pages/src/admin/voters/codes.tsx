@@ -60,7 +60,14 @@ export function CodeCards({ poll }: SectionProps) {
             <div class="fields narrow">
               <Whole name="count" label="New codes" required most={CARDS_AT_ONCE} />
               <Whole name="weight" label="Weight" placeholder="1" most={MOST_WEIGHT} />
-              <Text name="group" label="Group" placeholder="None" wide hint={groupsHint(poll)} />
+              <Text
+                name="group"
+                label="Group"
+                most={100}
+                placeholder="None"
+                wide
+                hint={groupsHint(poll)}
+              />
             </div>
           </Form>
         </Panel>

@@ -119,7 +119,13 @@ function PaperForm({ poll, entries }: { poll: Poll; entries: Catalog }) {
                   hint="Write a label of its own on the paper, such as A-17."
                 />
                 {poll.access !== "open" && (
-                  <Text name="group" label="Group" placeholder="None" hint={groupsHint(poll)} />
+                  <Text
+                    name="group"
+                    label="Group"
+                    most={100}
+                    placeholder="None"
+                    hint={groupsHint(poll)}
+                  />
                 )}
               </>
             )}
