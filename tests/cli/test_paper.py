@@ -47,6 +47,7 @@ def test_a_cell_is_read_as_a_teller_types_it(kind, cell, meant):
         ("single", "1", "no entry has the ref or title '1'"),  # an id, where there are refs
         ("single", "Buses", "--by id"),
         ("approval", "2.30", "no entry"),  # "2,30" after a spreadsheet took it for a number
+        ("ranked", "2 30 2", "twice"),
         ("points", "2=1 2=3", "twice"),
         ("points", "2=1.5", "with its points"),
         ("motion", "x", "for, against or abstain"),
@@ -72,7 +73,7 @@ def test_a_file_is_entered_whole_or_not_at_all_and_only_once(tally, stack):
         201,
     )
     tally("codes", "revoke", id, "--serials", 3, "--yes")
-    good = "serial,sheet,The board,dues\n1,,,no\n2,,Chen 1,no\n3,,1,no\n"
+    good = "serial,sheet,The board,dues\n1,,,no\n2.0,,Chen 1,No.\n3,,1,no\n"
     good += "".join(f",A{n},2,\n" for n in range(100))
 
     def enter(rows):
@@ -81,6 +82,7 @@ def test_a_file_is_entered_whole_or_not_at_all_and_only_once(tally, stack):
     tally.fails(*enter(good), naming="HTTP 409")
     tally("polls", "close", id, "--yes")
     tally.fails(*enter(good.replace("dues", "duse")), naming="no column for 'dues'")
+    tally.fails(*enter("sheet,board\nA,1"), naming="no column for 'dues'")
     bad = ",B1,1 2 3,\n,B2,Zed,\n,A7,1,\n99,,1,\n,,1,\n"
     said = tally.fails(*enter(good + bad), naming="no paper was entered").stderr
     assert sorted(line[:8] for line in said.splitlines()[:-1]) == [

@@ -55,7 +55,8 @@ def test_members_get_codes_of_their_group_and_weight_and_the_stack_no_names(tall
     [
         "Members 2027\r\n\r\nName;E-Mail;Group;Weight\r\n"
         "Ann Example; ann@example.org ;NORTH;1,0\r\n"
-        ";;;\r\n=Bo;mailto:bo@example.org;South;1 200\r\nCy  Tester;Cy <cy@example.org>;north;\r\n",
+        ";;;\r\n=Bo;mailto:bo@example.org;South.;1 200\r\n"
+        "Cy  Tester;Cy <cy@example.org>;north;\r\n",
         "First name,Last name,Email address,Group,Weight\nAnn,Example,ann@example.org,north,1\n"
         ",=Bo,bo@example.org,south,1200\nCy,Tester,cy@example.org,north,1\n",
     ],

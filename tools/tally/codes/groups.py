@@ -2,6 +2,7 @@
 
 from tally.describing import View
 from tally.output import some
+from tally.tables.layout import plain
 
 
 class NoQuestion(ValueError):
@@ -14,12 +15,17 @@ class Groups:
         self._named = [*dict.fromkeys(name for names in lists for name in names or ())]
         self._some_are_for_all = not all(lists)
         self._exact = {*self._named}
-        self._spellings = {name.casefold(): name for name in (*(others or ()), *self._named)}
+        self._loosely = {plain(name): name for name in self._named}
+        if len(self._loosely) < len(self._named):  # as with C and C++
+            self._loosely = {}
+        self._spellings = {name.casefold(): name for name in others or ()}
 
     def spelt(self, name: str | None) -> str | None:
         """A name that the poll does not know keeps the spelling in which it first came."""
         if name and name not in self._exact:
-            name = self._spellings.setdefault(name.casefold(), name)
+            name = self._loosely.get(plain(name)) or self._spellings.setdefault(
+                name.casefold(), name
+            )
         if not (self._some_are_for_all or name in self._exact):
             who = f"The group {name!r}" if name else "A voter without a group"
             raise NoQuestion(f"{who} has no question to answer. They are for {some(self._named)}.")

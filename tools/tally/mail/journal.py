@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -12,10 +13,15 @@ from tally.locking import alone_with
 from tally.roll.addresses import identity
 from tally.roll.model import Member
 
+# A written line outlives a killed process. To outlive a power cut it must also reach the disk,
+# which takes as long as a message does. So that is done for each one up to 20 a second.
+_SYNC_SECONDS = 0.05
+
 
 class Journal:
     def __init__(self, file: IO[bytes], mailing: str) -> None:
         self._file, self._mailing = file, mailing
+        self._synced_at = 0.0
         file.seek(0)
         self._sent = {line.rpartition(b"\t")[2].strip() for line in file}
 
@@ -27,7 +33,9 @@ class Journal:
         facts = (now, self._mailing, str(member.serial), member.email, self._key(member))
         self._file.write("\t".join(facts).encode() + b"\n")
         self._file.flush()
-        os.fsync(self._file.fileno())
+        if time.monotonic() - self._synced_at >= _SYNC_SECONDS:
+            os.fsync(self._file.fileno())
+            self._synced_at = time.monotonic()
 
     def _key(self, member: Member) -> str:
         """A corrected address or a replaced code is mailed afresh."""

@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from tally.describing import View
+from tally.tables.layout import plain
 from tally.tables.reading import BadRow
 from tallystream import limits
 
 _SIDES = {"for": "for", "yes": "for", "against": "against", "no": "against", "abstain": "abstain"}
 # The strongest first, so that a list with semicolons can hold titles with commas and spaces.
 _SEPARATORS = [re.compile(pattern) for pattern in (r"[;|>\n]", r",", r"\s")]
-_POINTS = re.compile(r"(.+?)\s*[:=]\s*([0-9]{1,9})(?:[\s,;|]+|$)", re.DOTALL)
+_POINTS = re.compile(r"(.+?) ?[:=] ?([0-9]{1,9})(?:[ ,;|]+|$)")
 _CELL_CHARACTERS = 20 * limits.PICKS_PER_BALLOT
 
 
@@ -27,11 +28,11 @@ class Names:
         for entry in entries:
             for name in {entry[self.by], entry["title"] if not by else None}:
                 if name:
-                    self._ids[_plain(str(name))].add(entry["id"])
+                    self._ids[_folded(str(name))].add(entry["id"])
         self._fields = self.by if by else f"{self.by} or title"
 
     def one(self, name: str) -> int:
-        ids = self._ids.get(_plain(name), ())
+        ids = self._ids.get(_folded(name), ())
         if not ids:
             raise BadRow(f"no entry has the {self._fields} {name.strip()[:60]!r}.")
         if len(ids) > 1:
@@ -39,9 +40,11 @@ class Names:
         return next(iter(ids))
 
     def several(self, text: str, separators: Sequence[re.Pattern[str]] = _SEPARATORS) -> list[int]:
-        if _plain(text) in self._ids or not separators:
+        if _folded(text) in self._ids or not separators:
             return [self.one(text)]
-        parts = filter(str.strip, separators[0].split(text))
+        parts = [*filter(str.strip, separators[0].split(text))]
+        if len(parts) > limits.PICKS_PER_BALLOT:
+            raise BadRow(f"an answer names more than {limits.PICKS_PER_BALLOT:,} entries.")
         return [entry for part in parts for entry in self.several(part, separators[1:])]
 
 
@@ -51,12 +54,15 @@ def answer(kind: str, cell: str | None, names: Names) -> View:
     if len(text) > _CELL_CHARACTERS:
         raise BadRow(f"an answer is longer than {_CELL_CHARACTERS:,} characters.")
     if kind == "motion":
-        if text and text.casefold() not in _SIDES:
+        if text and plain(text) not in _SIDES:
             raise BadRow(f"{text[:60]!r} is not for, against or abstain.")
-        return {"motion": _SIDES.get(text.casefold())}
+        return {"motion": _SIDES.get(plain(text))}
     if kind == "points":
-        return {"points": _points(text, names)}
-    return {"ranking" if kind == "ranked" else "choices": names.several(text) if text else []}
+        return {"points": _points(" ".join(text.split()), names)}
+    entries = names.several(text) if text else []
+    if len(set(entries)) < len(entries):
+        raise BadRow(f"{text[:60]!r} names an entry twice.")
+    return {"ranking" if kind == "ranked" else "choices": entries}
 
 
 def _points(text: str, names: Names) -> dict[str, int]:
@@ -72,5 +78,5 @@ def _points(text: str, names: Names) -> dict[str, int]:
     return points
 
 
-def _plain(name: str) -> str:
+def _folded(name: str) -> str:
     return " ".join(name.casefold().split())

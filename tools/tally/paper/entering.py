@@ -1,18 +1,15 @@
 """Sending papers to the stack: all of them as a dry run first, so that a bad row writes nothing."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import click
+import msgspec
 
 from tally.client import ApiError, Client
 from tally.output import progress
-from tally.paper.reading import Paper, Pile
+from tally.paper.reading import MOST_PROBLEMS, Paper, Pile
 from tallystream import limits
-
-# A request names only its first bad ballot, so each problem found costs another.
-_MOST_PROBLEMS = 50
 
 
 def check(api: Client, poll: str, pile: Pile) -> Counter[str]:
@@ -21,7 +18,7 @@ def check(api: Client, poll: str, pile: Pile) -> Counter[str]:
     with progress("Checking papers", len(pile.papers)) as advance:
         for batch in _batches(pile.papers):
             advance(len(batch))
-            while batch and len(pile.problems) < _MOST_PROBLEMS:
+            while batch and len(pile.problems) < MOST_PROBLEMS:
                 try:
                     statuses.update(_send(api, poll, batch, dry_run=True))
                     break
@@ -48,8 +45,14 @@ def enter(api: Client, poll: str, papers: Sequence[Paper]) -> Counter[str]:
 
 
 def _send(api: Client, poll: str, batch: list[Paper], *, dry_run: bool) -> list[str]:
-    body = {"ballots": [paper.form for paper in batch], "dry_run": dry_run}
-    reply = api.json("POST", f"/api/polls/{poll}/paper", json=body, repeatable=True)
+    body = {"ballots": [msgspec.Raw(paper.form) for paper in batch], "dry_run": dry_run}
+    reply = api.json(
+        "POST",
+        f"/api/polls/{poll}/paper",
+        content=msgspec.json.encode(body),
+        headers={"content-type": "application/json"},
+        repeatable=True,
+    )
     return [ballot["status"] for ballot in reply["ballots"]]
 
 
@@ -57,7 +60,7 @@ def _batches(papers: Sequence[Paper]) -> Iterator[list[Paper]]:
     batch: list[Paper] = []
     size = 0
     for paper in papers:
-        its_size = len(json.dumps(paper.form))
+        its_size = len(paper.form)
         is_full = len(batch) == limits.PAPER_PER_REQUEST
         if batch and (is_full or size + its_size > limits.CATALOG_BODY_BYTES // 2):
             yield batch

@@ -1,5 +1,7 @@
 """A file of paper ballots: a row for each paper, and a column for each question."""
 
+import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +17,10 @@ from tally.tables.reading import BadRow, Hints, Record
 from tallystream import limits
 
 MOST_PAPERS = 250_000
+# Enough to work on. A request names only its first bad ballot, so each can cost another.
+MOST_PROBLEMS = 50
 
+_SERIAL = re.compile(r"0*([1-9][0-9]{0,5}|1000000)(?:[.,]0{1,2})?")
 _KEYS = ("serial", "sheet")
 _OWN_FIELDS = (*_KEYS, "group")
 _ONLY_QUESTION_IS_ALSO = (
@@ -33,7 +38,7 @@ _ONLY_QUESTION_IS_ALSO = (
 @dataclass(frozen=True, slots=True)
 class Paper:
     place: str
-    form: View  # as the API takes it
+    form: bytes  # JSON, as the API takes it
 
 
 @dataclass
@@ -48,8 +53,11 @@ def read(path: Path, hints: Hints, poll: View, names: Names) -> Pile:
     table = reading.read(path, _layout(questions), hints)
     pile = Pile(notes=table.notes)
     if missing := [name for name in questions if name not in table.fields]:
-        # A misspelt heading must not turn a column of votes into blank answers.
-        if table.unused or len(missing) == len(questions):
+        # A lost or misspelt heading must not make blank answers. A district's file may leave out
+        # the other districts' questions.
+        for_all = [name for name in missing if not questions[name]["groups"]]
+        if for_all or table.unused or len(missing) == len(questions):
+            missing = for_all or missing
             raise UnreadableFile(
                 f"The file has no column for {some([*map(repr, missing)])}. Add it, even if "
                 f"empty, or name it, as in --column '{missing[0]}=HEADING'."
@@ -65,9 +73,11 @@ def read(path: Path, hints: Hints, poll: View, names: Names) -> Pile:
             form = {key: value, "ballot": _ballot(record, questions, names)}
             if key == "sheet" and (group := groups.spelt(record.get("group"))):
                 form["group"] = group
-            pile.papers.append(Paper(record.place, form))
+            pile.papers.append(Paper(record.place, json.dumps(form).encode()))
         except (BadRow, NoQuestion) as problem:
             pile.problems.append(f"{record.place}: {problem}")
+            if len(pile.problems) == MOST_PROBLEMS:
+                break
     return pile
 
 
@@ -89,9 +99,9 @@ def _layout(questions: dict[str, View]) -> Layout:
 
 def _identity(record: Record) -> tuple[str, int | str]:
     if serial := record.get("serial"):
-        if not (serial.isdecimal() and len(serial) < 10 and int(serial)):
-            raise BadRow(f"serial {serial[:60]!r} is not the number of a code.")
-        return "serial", int(serial)
+        if not (number := _SERIAL.fullmatch(serial)):
+            raise BadRow(f"serial {serial[:60]!r} is not the number of a code, such as 1200.")
+        return "serial", int(number[1])
     if sheet := record.get("sheet"):
         if len(sheet) > limits.LABEL_CHARACTERS:
             raise BadRow(f"sheet is longer than {limits.LABEL_CHARACTERS} characters.")

@@ -39,8 +39,11 @@ class Listing:
 
 def read(path: Path, hints: Hints, decimal: str | None, groups: Groups, roll: Roll) -> Listing:
     table = reading.read(path, _LAYOUT, hints)
-    weights = Amounts(table.figures("weight"), mark=decimal)
+    figures = list(table.figures("weight"))
+    weights = Amounts(figures, mark=decimal)
     listing = Listing(notes=table.notes)
+    if any(figures) and (blanks := len(table.records) - sum(map(bool, figures))):
+        listing.notes.append(f"With no weight, and so with 1: {counted(blanks, 'member')}.")
     on_roll = {identity(member.email): member for member in roll.members}
     places: dict[str, str] = {}
     found: list[tuple[str, Member]] = []
