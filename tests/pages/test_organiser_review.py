@@ -48,6 +48,10 @@ def test_a_moderator_approves_edits_rejects_and_erases(phone, stack):
 
     button(page, "Edit Benchs").click()
     fill(page, {"Title": "Benches"})
+    ok(as_voter(voter, "PATCH", poll, f"/submissions/{ids[1]}", {"owner": "Ann"}, version=1))
+    button(question(page), "Approve").click()
+    shows(page, "Its author has changed it meanwhile.")
+    expect(page.get_by_label("Owner")).to_have_value("Ann")
     button(question(page), "Approve").click()
     button(page, "Reject Casino").click()
     fill(page, {"Reason": "Not in a park."})

@@ -9,6 +9,8 @@ import { explain, explainWrite, type Wording } from "./problems";
 import { refresh } from "./server";
 import type { Reading } from "./state";
 
+const LONG_TITLE = 50;
+
 export type Confirmation = Parameters<typeof confirmed>[0];
 
 /** Takes the focus when the screen changes, so that a screen reader says where it is. */
@@ -19,7 +21,12 @@ export function Heading({ screen, children }: { screen?: string; children: strin
     document.title = `${children} · Tallystream`;
   }, [children]);
   return (
-    <h1 ref={element} tabIndex={-1} dir="auto">
+    <h1
+      ref={element}
+      tabIndex={-1}
+      dir="auto"
+      class={children.length > LONG_TITLE ? "long" : undefined}
+    >
       {children}
     </h1>
   );
@@ -85,8 +92,9 @@ interface ActionProps {
 export function Action({ children, label, class: kind, ask, work, wording }: ActionProps) {
   const busy = useSignal(false);
   const problem = useSignal("");
-  async function run() {
-    if (busy.value) return;
+  async function run(event: MouseEvent) {
+    // A double click's second half could land on the next line's button, once this line has gone.
+    if (busy.value || event.detail > 1) return;
     if (ask && !(await confirmed({ ...ask, action: children }))) return;
     [busy.value, problem.value] = [true, ""];
     await thenRefresh(work).catch((error) => {

@@ -1,17 +1,19 @@
 // The moderation queue. Nothing that a voter submits is public until it is approved here.
 
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { pollPath } from "../../shared/api";
 import { Dialog } from "../../shared/dialog";
 import { plural } from "../../shared/language";
 import { LongList } from "../../shared/long-list";
 import type { Poll, Submission } from "../../shared/types";
+import { keepDraft, rebased } from "../forms/drafts";
 import { Form } from "../forms/form";
 import { Text } from "../forms/inputs";
 import { go, pollPlace } from "../navigation";
 import { Action, Loaded, Picker } from "../parts";
 import type { SectionProps } from "../poll-screen";
 import { api, everyOf, useReading } from "../server";
+import { drafts } from "../state";
 import { ENTRY_WORDING, EntryFields, entryFacts } from "./entry-fields";
 import { Photo } from "./photo-field";
 
@@ -136,10 +138,17 @@ function Line({ poll, submission }: Props) {
 const toQueue = (poll: Poll) => () => go(pollPlace(poll.id, "submissions"));
 
 function Amend({ poll, submission }: Props) {
+  const id = pathOf(poll, submission);
+  // Its author's changes come into the form, under the moderator's own.
+  useLayoutEffect(() => {
+    const draft = drafts.peek()[id];
+    if (draft && draft.base.version !== submission.version)
+      keepDraft(id, rebased(draft, { ...submission }));
+  }, [id, submission]);
   return (
     <Dialog title="Edit and approve" onClose={toQueue(poll)}>
       <Form
-        id={pathOf(poll, submission)}
+        id={id}
         stored={submission}
         action="Approve"
         precious

@@ -4,7 +4,7 @@ import { boot } from "../../shared/boot";
 import { isOver } from "../../shared/clock";
 import type { Poll } from "../../shared/types";
 import { Choice, Moment, Switch, Text } from "../forms/inputs";
-import { QuestionFields } from "./question-fields";
+import { FixedQuestions, QuestionFields } from "./question-fields";
 import { ACCESS, CERTIFY, NAME_PATTERN, RESULTS } from "./terms";
 
 export type PollValues = Pick<Poll, "access" | "questions"> & Partial<Poll>;
@@ -59,13 +59,16 @@ export function PollFields({ values, poll, full }: Props) {
           expects="Use up to 64 letters, digits, - and _, and start with a letter or a digit."
         />
       )}
-      <QuestionFields
-        questions={values.questions}
-        access={values.access}
-        currency={currency}
-        full={full}
-        fixed={opened}
-      />
+      {opened ? (
+        <FixedQuestions poll={poll} />
+      ) : (
+        <QuestionFields
+          questions={values.questions}
+          access={values.access}
+          currency={currency}
+          full={full}
+        />
+      )}
       <Choice
         name="access"
         label="Who may vote"

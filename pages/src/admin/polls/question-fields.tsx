@@ -1,5 +1,6 @@
 // Setting up questions: what a ballot may hold for each, and how each is decided.
 
+import { Fragment } from "preact";
 import type { Decision, Poll, Question, Rule } from "../../shared/types";
 import { Group } from "../forms/field";
 import { useForm } from "../forms/form";
@@ -49,11 +50,10 @@ interface Props {
   access: Poll["access"];
   /** Offers every setting, and not just those of a first poll. */
   full: boolean;
-  fixed: boolean;
 }
 
 export function QuestionFields(props: Props) {
-  const { questions, currency, full, fixed } = props;
+  const { questions, currency, full } = props;
   const { set } = useForm();
   const several = questions.length > 1;
 
@@ -71,20 +71,13 @@ export function QuestionFields(props: Props) {
     all.map((one) => `${one.title ?? one.id}: ${questionInWords(one, currency)}`).join("\n");
 
   return (
-    <Group
-      name="questions"
-      label="Ballot"
-      plain
-      disabled={fixed}
-      hint={fixed && "Fixed since voting opened."}
-      describe={describe}
-    >
+    <Group name="questions" label="Ballot" plain describe={describe}>
       {questions.map((question, index) =>
         several ? (
           <fieldset key={index} class="question">
             <legend>Question {index + 1}</legend>
             <OneQuestion {...props} question={question} at={`questions[${index}]`} />
-            <div class="row" hidden={fixed}>
+            <div class="row">
               {index > 0 && (
                 <button type="button" class="quiet" onClick={() => moveUp(question, index)}>
                   Move up
@@ -103,7 +96,7 @@ export function QuestionFields(props: Props) {
           <OneQuestion key={index} {...props} question={question} at="questions[0]" />
         ),
       )}
-      {full && !fixed && questions.length < MOST_QUESTIONS && (
+      {full && questions.length < MOST_QUESTIONS && (
         <div class="row">
           <button type="button" onClick={add}>
             Add another question
@@ -113,6 +106,23 @@ export function QuestionFields(props: Props) {
     </Group>
   );
 }
+
+/** Once voting has opened they cannot change, and only need reading. */
+export const FixedQuestions = ({ poll }: { poll: Poll }) => (
+  <Group name="questions" label="Ballot" hint="Fixed since voting opened.">
+    <dl class="listed">
+      {poll.questions.map((question) => (
+        <Fragment key={question.id}>
+          <dt>
+            <bdi>{question.title ?? "Each voter has"}</bdi>
+            {poll.questions.length > 1 && <span class="muted"> ({question.id})</span>}
+          </dt>
+          <dd>{questionInWords(question, poll.currency)}.</dd>
+        </Fragment>
+      ))}
+    </dl>
+  </Group>
+);
 
 function OneQuestion(props: Props & { question: Question; at: string }) {
   const { question, at, currency, full } = props;
@@ -151,7 +161,7 @@ function OneQuestion(props: Props & { question: Question; at: string }) {
     <div class="fields">
       {(several || question.title) && (
         <>
-          <Text name={`${at}.title`} label="Wording" required={several} most={500} />
+          <Text name={`${at}.title`} label="Wording" wide required={several} most={500} />
           <Text
             name={`${at}.id`}
             label="Short name"

@@ -39,7 +39,7 @@ export const ACCESS = {
 };
 
 export const RESULTS = {
-  sealed: "Sealed from everyone until final",
+  sealed: "Sealed until final",
   after_close: "Once the result is final",
   live: "Live, during the vote",
   organiser: "When you reveal them",

@@ -39,9 +39,9 @@ const LABELS: Record<string, string> = {
   certify: "turns final",
   archive_public: "archive published",
   archive_sha256: "archive’s SHA-256",
-  codes: "cards",
-  serial: "card",
-  serials: "cards",
+  codes: "card no.",
+  serial: "card no.",
+  serials: "card no.",
 };
 
 const CHOICES: Record<string, Record<string, string>> = {

@@ -17,7 +17,7 @@ export function standingOf({ voted, revoked, paper }: Serial): string {
 }
 
 export const serialFacts = ({ group, weight, replaced }: Serial) =>
-  facts(group, weight !== 1 && `weight ${number(weight)}`, replaced && "code replaced");
+  facts(group, weight !== 1 && `weight\u00a0${number(weight)}`, replaced && "code replaced");
 
 export function LookUp({ poll, serial }: { poll: Poll; serial: number }) {
   const base = pollPath(poll.id);

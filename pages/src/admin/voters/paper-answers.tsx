@@ -61,7 +61,9 @@ export const AnswerFields = ({ poll, entries, marks }: Props) => (
         hint={inWords(question.rule, poll.currency)}
       >
         {question.rule.kind === "motion" ? (
-          <Choice name={`marks[${n}].motion`} label="Vote" options={MOTIONS} />
+          <div class="pick">
+            <Choice name={`marks[${n}].motion`} label="Vote" options={MOTIONS} />
+          </div>
         ) : (
           <Picks at={`marks[${n}]`} question={question} entries={entries} picks={marks[n]?.picks} />
         )}
@@ -81,8 +83,8 @@ function Picks(props: { at: string; question: Question; entries: Catalog; picks?
       ...standing.map(({ id, name, withdrawn }) => [id, withdrawn ? `${name} (withdrawn)` : name]),
     ]);
   }, [entries, question.id]);
-  const lines =
-    kind === "single" ? 1 : picks.length + (picks.at(-1)?.entry || !picks.length ? 1 : 0);
+  const spare = picks.at(-1)?.entry || !picks.length ? 1 : 0;
+  const lines = kind === "single" ? 1 : picks.length + spare;
   return (
     <>
       {Array.from({ length: lines }, (_, n) => (
@@ -113,7 +115,7 @@ export function ReadBack({ poll, entries, marks }: Props) {
     return lines.join("\n") || MOTIONS[own?.motion ?? ""];
   }
   return (
-    <dl class="read-back">
+    <dl class="listed">
       {poll.questions.map((question, n) => (
         <Fragment key={question.id}>
           <dt dir="auto">{titleOf(question, poll)}</dt>
