@@ -5,7 +5,7 @@ import hashlib
 import httpx
 import pytest
 
-from tests.support.faults import overtaken_by, reply_lost, throttled
+from tests.support.faults import held_back, overtaken_by, reply_lost, throttled
 from tests.support.site import ok, refused
 
 
@@ -121,7 +121,7 @@ def test_new_terms_never_land_on_ballots_that_were_cast_under_the_old(world, set
 def test_a_first_ballot_is_judged_again_if_the_terms_changed_under_it(world):
     poll = world.site.poll(opens_at=world.after(3), rule={"kind": "points"})
     held = []
-    world.faults["transact_write_items"] = [lambda send, _: held.append(send)]
+    world.faults["transact_write_items"] = [held_back(held)]
     ok(poll.patch("", {"rule": {"kind": "single"}}))
     world.clock.sleep(3)
     world.faults["update_item"] = [overtaken_by(held[0])]
@@ -136,7 +136,7 @@ def test_an_extension_that_lands_during_the_recount_loses_no_ballot(world):
     world.clock.sleep(10)
     world.tick()  # notes the close, so that nothing but the recount writes to the poll from here
     world.clock.sleep(-5)
-    world.faults["transact_write_items"] = [lambda send, _: extension.append(send)]
+    world.faults["transact_write_items"] = [held_back(extension)]
     ok(poll.patch("", {"closes_at": world.after(600)}))
     world.clock.sleep(5)
     world.faults["put_object"] = [lambda send, _: send(), overtaken_by(extension[0])]
@@ -152,7 +152,7 @@ def test_a_close_that_lands_very_late_still_waits_for_the_votes_in_flight(world,
     poll, close = world.site.poll(), []
     voter = poll.voter()
     ok(poll.voter().choose(1), 201)
-    world.faults["transact_write_items"] = [lambda send, _: close.append(send)]
+    world.faults["transact_write_items"] = [held_back(close)]
     ok(poll.post("/close"))
     world.clock.sleep(120)
     refused(voter.get(), 404)  # its instance now has a copy from before the close
@@ -185,6 +185,8 @@ def test_a_hide_waits_for_an_event_that_is_on_its_way(world):
 
     def hide():
         began = world.clock.seconds()
+        refused(poll.patch("", {"results": "organiser"}), 503)  # the claim outlasts one request
+        world.clock.sleep(1)
         ok(poll.patch("", {"results": "organiser"}))
         waited.append(world.clock.seconds() - began)
 
@@ -207,7 +209,7 @@ def test_openings_and_closings_are_told_once_each(world):
 
 def test_a_hide_that_is_sent_again_holds_from_its_answer_on(world):
     poll, hide = world.site.poll(), []
-    world.faults["transact_write_items"] = [lambda send, _: hide.append(send)]
+    world.faults["transact_write_items"] = [held_back(hide)]
     ok(poll.patch("", {"results": "organiser"}))
     ok(poll.public("/results"))
     hide[0]()

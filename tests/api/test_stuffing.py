@@ -3,7 +3,7 @@
 import altcha
 import pytest
 
-from tests.support.faults import overtaken_by
+from tests.support.faults import held_back, overtaken_by
 from tests.support.site import Voter, bearer, ok, refused
 
 STUFFER = "198.51.100.7"
@@ -69,7 +69,10 @@ def test_a_stalled_steward_cannot_set_aside_what_has_been_restored(world):
     cast(world, poll, STUFFER, 2)
     network, stalled = networks(poll)[0]["network"], []
     ok(set_aside(poll, network))
-    hold = lambda send, request: stalled.append(send) or {} if "swept" in str(request) else send()  # noqa: E731
+
+    def hold(send, request):
+        return held_back(stalled)(send, request) if "swept" in str(request) else send()
+
     world.faults["update_item"] = [hold] * 50
     world.tick()
     world.faults.clear()

@@ -35,3 +35,13 @@ def overtaken_by(other):
         return send()
 
     return fault
+
+
+def held_back(requests):
+    """Answers as if it had worked, and keeps the request for the test to land later."""
+
+    def fault(send, request):
+        requests.append(send)
+        return {}
+
+    return fault
