@@ -36,7 +36,7 @@ export function SaveBar({ ballot, question, onNext, onSave }: Props) {
         {noticeOf(ballot, question)}
       </p>
       <div class="standing">
-        <p class="budget" aria-live="polite" dir="auto">
+        <p class="budget" data-rule={question?.rule.kind} aria-live="polite" dir="auto">
           {ballot.stored.value !== undefined && headline(ballot, question)}
         </p>
         <p class="status" role="status">
