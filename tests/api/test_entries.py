@@ -1,6 +1,3 @@
-import httpx
-import pytest
-
 from tests.support.site import ok, refused
 
 
@@ -78,21 +75,48 @@ def test_renaming_keeps_votes_and_withdrawing_frees_picks(world):
     ok(voter.choose(1, 3, version=1))
 
 
-def upload(form, content, **fields):
-    data = form["fields"] | fields
-    return httpx.post(form["url"], data=data, files={"file": content}, trust_env=False)
+def listed_ids(poll, **query):
+    """Through every page."""
+    page = ok(poll.public("/entries", **query))
+    ids = [entry["id"] for entry in page["entries"]]
+    return ids + (listed_ids(poll, **query | {"cursor": page["next"]}) if page["next"] else [])
 
 
-def test_a_photo_goes_straight_to_the_bucket_and_is_served_from_the_site(world):
-    form = ok(world.site.poll().post("/photos", {"content_type": "image/png"}), 201)
-    refused(world.site.public.get(form["photo"]), 404)
-    assert upload(form, b"x" * (form["max_bytes"] + 1)).status_code == 400
-    assert upload(form, b"\x89PNG").is_success
-    photo = world.site.public.get(form["photo"])
-    assert (photo.content, photo.headers["content-type"]) == (b"\x89PNG", "image/png")
-    assert photo.headers["x-content-type-options"] == "nosniff"
+def test_lists_filter_and_sort_and_page(world):
+    entries = [
+        {"title": "A", "category": "Parks", "ref": "a"},
+        {"title": "B", "category": "Roads", "questions": ["south"]},
+        {"title": "C", "category": "Parks", "questions": ["north"]},
+        {"title": "D", "category": "Parks"},
+    ]
+    questions = [{"id": id, "title": id, "rule": {"kind": "approval"}} for id in ("north", "south")]
+    poll = world.site.poll(entries, questions=questions)
+    for north in ([3, 4], [3]):
+        ok(
+            poll.voter().put({"answers": {"north": {"choices": north}, "south": {"choices": [2]}}}),
+            201,
+        )
+    world.count()
+    for limit in (1, 1000):
+        assert listed_ids(poll, limit=limit, category="Parks") == [1, 3, 4]
+        assert listed_ids(poll, limit=limit, ref="a") == [1]
+        assert listed_ids(poll, limit=limit, sort="newest", question="south") == [4, 2, 1]
+        assert listed_ids(poll, limit=limit, sort="votes", category="Parks") == [3, 4, 1]
+        assert listed_ids(poll, limit=limit, sort="votes", question="south") == [2, 1, 4]
+    refused(poll.public("/entries", question="west"), 404, "question_unknown")
+    refused(poll.public("/entries", sort="best"), 422, "field_invalid")
 
 
-@pytest.mark.parametrize("content_type", ["image/svg+xml", "text/html"])
-def test_a_photo_cannot_be_of_a_type_that_runs_script(small, content_type):
-    refused(small.site.poll().post("/photos", {"content_type": content_type}), 422, "content_type")
+def test_a_new_entry_does_not_shift_the_pages_of_the_newest(small):
+    poll = small.site.poll(3)
+    cursor = ok(poll.public("/entries", sort="newest", limit=1))["next"]
+    ok(poll.post("/entries", {"title": "Late"}), 201)
+    assert listed_ids(poll, sort="newest", cursor=cursor) == [2, 1]
+
+
+def test_only_those_who_may_see_counts_may_sort_by_them(small):
+    hidden, sealed = small.site.poll(results="organiser"), small.site.poll(results="sealed")
+    refused(hidden.public("/entries", sort="votes"), 403, "results_hidden")
+    assert "s-maxage" not in hidden.get("/entries", sort="votes").headers.get("cache-control", "")
+    ok(hidden.get("/entries", sort="votes"))
+    refused(sealed.get("/entries", sort="votes"), 403, "results_sealed")

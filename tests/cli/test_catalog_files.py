@@ -73,7 +73,7 @@ SAME_CATALOG = {
     "caption.csv": '"Best of" 2027, final list\n\nTitle:,Awards\n\n' + as_csv(),
     "gaps.csv": as_csv([HEADER, [], ROWS[0], ["", "", " ", ""], *ROWS[1:], [""] * 9]),
     "header.csv": as_csv([[" Name ", "OWNER", "Description*", "Ref"], *ROWS]),
-    "extra.csv": as_csv([["", *HEADER, "Cost"], *(["1", *row, "9,5"] for row in ROWS)]),
+    "extra.csv": as_csv([["", *HEADER, "Score"], *(["1", *row, "9,5"] for row in ROWS)]),
     "trailing.csv": as_csv([HEADER, *([*row, ""] for row in ROWS)]),
     "joined.csv": "\ufeff" + as_csv([HEADER, ROWS[0]]) + "\ufeff" + as_csv([HEADER, *ROWS[1:]]),
     "summed-refs.csv": as_csv([HEADER, *ROWS, ["Total", "", "", "32"]]),
@@ -203,10 +203,10 @@ def test_a_file_that_cannot_be_read_for_certain_is_refused_with_the_cause(
 
 
 def test_columns_can_be_named_and_those_left_out_are_listed(read):
-    text = "Name,Project name,Team,Cost\nAnn,Trees,Green,9\n"
+    text = "Name,Project name,Team,Size\nAnn,Trees,Green,9\n"
     catalog = read(text, columns={"title": "project name", "owner": "Team"})
     assert entries(catalog) == [NewEntry("Trees", "Green")]
-    assert "Not imported: 'Name', 'Cost'." in catalog.notes[0]
+    assert "Not imported: 'Name', 'Size'." in catalog.notes[0]
     with pytest.raises(UnreadableFile, match="no column called 'Squad'"):
         read(text, columns={"owner": "Squad"})
 

@@ -5,7 +5,10 @@ import sys
 import httpx
 import pytest
 
-from tests.cli.organiser import PNG, written
+from tests.cli.organiser import written
+from tests.support.photos import opened, picture
+
+PNG = picture("PNG")
 
 
 @pytest.fixture
@@ -123,10 +126,10 @@ def test_photo_files_are_uploaded_once_and_without_the_token(stack, load, stored
     assert "Already there: 3." in load(text).stdout
     (upload,) = [r for r in wire.requests if not str(r.url).startswith(stack.url)]
     assert "authorization" not in upload.headers
-    assert stack.public.get(stored("photo")[0][0]).content == PNG
+    assert opened(stack.public.get(stored("photo")[0][0])).size == (60, 40)
     written("gone.png", PNG)
     load(text, "--update")
-    assert stack.public.get(stored("photo")[2][0]).content == PNG
+    assert opened(stack.public.get(stored("thumbnail")[2][0])).size == (60, 40)
 
 
 @pytest.mark.parametrize(
@@ -135,8 +138,9 @@ def test_photo_files_are_uploaded_once_and_without_the_token(stack, load, stored
         ("../private.png", PNG, "is outside"),
         ("a.png", b"<svg/>", "is not a JPEG"),
         ("a.png", PNG + bytes(4 << 20), "larger than 4 MiB"),
+        ("a.png", picture("PNG", (9000, 9000), "1"), "21 megapixels"),
     ],
-    ids=["outside", "no image", "too large"],
+    ids=["outside", "no image", "too large", "too many pixels"],
 )
 def test_a_photo_that_must_not_be_published_is_a_bad_row(tally, poll, cell, content, cause):
     file = written("catalog/a.csv", f"title,photo\nA,{cell}\n")

@@ -8,7 +8,7 @@ from tallystream.http import openapi
 from tallystream.http.requests import Request
 from tallystream.http.routes import Caller, Route, Routes
 
-_SUBJECTS = ("access", "polls", "entries", "voting", "voters", "results")
+_SUBJECTS = ("access", "polls", "entries", "voting", "voters", "results", "submissions", "catalog")
 
 routes = Routes()
 

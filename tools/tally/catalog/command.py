@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tally.catalog import fields
 from tally.options import FILE_TO_READ, json_option, poll_argument, with_target
 from tally.output import counted, note, print_json, print_table, say
 from tally.tables.notes import note_all
-from tally.tables.options import table_options
+from tally.tables.options import decimal_option, table_options
 
 if TYPE_CHECKING:
     from tally.catalog.importing import Plan
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 @click.option("--skip-bad-rows", is_flag=True, help="Import the good rows, and list the others.")
 @click.option("--keep-repeats", is_flag=True, help="Import a project's row for each prize, too.")
 @table_options
+@decimal_option
 @click.option(
     "--photos",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -43,13 +45,14 @@ def import_file(
     """Add the entries in a CSV, xlsx or JSON file.
 
     It needs a column called title (or name), and may have owner, content (or description), photo,
-    category and ref. Every row is checked before anything is written. Running it again adds only
-    the rows that are new.
+    category, ref, cost, questions and excluded_group. Every row is checked before anything is
+    written. Running it again adds only the rows that are new.
     """
     from tally.catalog import reading
     from tally.catalog.importing import Importer
 
-    catalog = reading.read(file, reading.Hints(**hints))
+    importer = Importer(target.api, poll)
+    catalog = reading.read(file, reading.Hints(**hints), importer.terms)
     note_all(catalog.notes)
     note_all(catalog.problems)
     if catalog.problems:
@@ -58,7 +61,6 @@ def import_file(
             offer = f" To import the other {good:,}, pass --skip-bad-rows." if good else ""
             raise click.ClickException(f"{file} has {bad}. Nothing was imported.{offer}")
         note(f"Skipping {bad}.")
-    importer = Importer(target.api, poll)
     plan = importer.plan(catalog, thorough=update)
     note_all(plan.notes)
     note_all(
@@ -78,10 +80,14 @@ def import_file(
 
 
 def _report(plan: "Plan", dry_run: bool, update: bool, as_json: bool) -> None:
+    import json
+
     from msgspec.structs import asdict
 
+    from tallystream.encoding import to_json
+
+    added = [{"place": new.place, **json.loads(to_json(asdict(new.entry)))} for new, _ in plan.new]
     if as_json:
-        added = [{"place": listing.place, **asdict(listing.entry)} for listing, _ in plan.new]
         differing = [
             {"place": d.listing.place, "id": d.entry.id, "fields": d.fields}
             for d in plan.differences
@@ -91,11 +97,9 @@ def _report(plan: "Plan", dry_run: bool, update: bool, as_json: bool) -> None:
             {"dry_run": dry_run, "added": added, "unchanged": plan.unchanged} | changes
         )
     if dry_run and plan.new:
-        columns = ("title", "owner", "category", "ref")
-        print_table(
-            ("place", *columns),
-            ((new.place, *(getattr(new.entry, name) for name in columns)) for new, _ in plan.new),
-        )
+        more = [name for name in fields.TERMS if any(row[name] is not None for row in added)]
+        columns = ("place", "title", "owner", "category", "ref", *more)
+        print_table(columns, ([fields.shown(row, name) for name in columns] for row in added))
     summary = f"{'Would add' if dry_run else 'Added'} {counted(len(plan.new), 'entry', 'entries')}."
     if plan.unchanged:
         summary += f" Already there: {plan.unchanged:,}."

@@ -11,16 +11,21 @@ from msgspec.structs import asdict
 
 from tally.catalog import matching, photos
 from tally.catalog.reading import FIELDS, Catalog, Listing
+from tally.catalog.terms import Terms
 from tally.client import Client
 from tally.output import counted, progress, some
 from tally.tables.reading import tidy
 from tallystream import limits
-from tallystream.entries.model import Entry, created
+from tallystream.entries.forms import NewEntry
+from tallystream.entries.model import created
+from tallystream.entries.views import ListedEntry
 
 # Room for the braces and names around a batch's entries.
 _BATCH_BYTES = limits.CATALOG_BODY_BYTES - 1024
 # Lists hold only the start of an entry's content, and the rest takes a request an entry.
 _WHOLE_COMPARISONS = 200
+# The stack draws each photo again while the request waits.
+_BATCH_PHOTOS = 4
 
 Body = dict[str, Any]
 
@@ -28,7 +33,7 @@ Body = dict[str, Any]
 @dataclass(frozen=True)
 class Difference:
     listing: Listing
-    entry: Entry
+    entry: ListedEntry
     fields: list[str]
 
 
@@ -44,28 +49,42 @@ class Importer:
     def __init__(self, api: Client, poll: str) -> None:
         self._api, self._path = api, f"/api/polls/{poll}"
         self._upload = cache(partial(photos.upload, api, poll))
+        self._poll = api.json("GET", self._path)
+        self.terms = Terms.of(self._poll)
 
     def plan(self, catalog: Catalog, *, thorough: bool) -> Plan:
         """Writes nothing, and refuses an import that could not be finished."""
         listings, rows = catalog.listings, [listing.entry for listing in catalog.listings]
-        poll = self._api.json("GET", self._path)
         stored, keys = self._stored(), matching.import_keys(rows)
-        known = self._known(listings, keys, stored)
-        if missing := set(known.values()) - stored.keys():  # another import is running
+        holders = self._holders(rows, keys, stored)
+        if missing := set(holders.values()) - stored.keys():  # another import is running
             stored = self._stored(missing)
+        keys = matching.dealt_by_cost(rows, keys, {key: stored[id] for key, id in holders.items()})
+        known = {n: holders[key] for n, key in enumerate(keys) if key in holders}
         found = matching.matched(rows, stored, known)
         new = [(listings[n], keys[n]) for n in range(len(listings)) if n not in found]
-        if new and poll["state"] in ("closed", "final"):
+        if new and self._poll["state"] in ("closed", "final"):
             raise click.ClickException("This poll is closed, and takes no new entries.")
+        for listing, _ in new:
+            if lack := self.terms.missing_cost(listing.entry):
+                advice = "Add a column called cost, or pass --column cost=NAME."
+                raise click.ClickException(f"{listing.place} {lack} {advice}")
         if len(stored) + len(new) > limits.ENTRIES_PER_POLL:
             raise click.ClickException(
                 f"The poll has {counted(len(stored), 'entry', 'entries')} and the file adds "
                 f"{len(new):,}, but a poll holds at most {limits.ENTRIES_PER_POLL:,}."
             )
         pairs = [(listings[n], stored[id]) for n, id in sorted(found.items())]
-        differences, notes = self._compare(pairs, catalog.fields, thorough)
+        standing = [(listing, entry) for listing, entry in pairs if not entry.erased]
+        differences, notes = self._compare(standing, catalog.fields, thorough)
+        if erased := [listing.place for listing, entry in pairs if entry.erased]:
+            notes.append(f"Erased from the poll, and not added again: {some(erased)}.")
         paired = set(found.values())
-        if new and (others := [e for e in stored.values() if not (e.id in paired or e.withdrawn)]):
+        if new and (
+            others := [
+                e for e in stored.values() if not (e.id in paired or e.withdrawn or e.erased)
+            ]
+        ):
             names = some([f"{entry.id} {entry.title!r}" for entry in others])
             notes.append(f"The poll also keeps entries that are not in this file: {names}.")
         return Plan(new, len(pairs) - len(differences), differences, notes)
@@ -85,27 +104,35 @@ class Importer:
                 self._api.request("PATCH", path, json=body, version=entry.version)
                 advance(1)
 
-    def _stored(self, including: Iterable[int] = ()) -> dict[int, Entry]:
+    def _stored(self, including: Iterable[int] = ()) -> dict[int, ListedEntry]:
         views = {view["id"]: view for view in self._api.every(f"{self._path}/entries")}
         for id in set(including) - views.keys():  # a list can lag a write
             views[id] = self._api.json("GET", f"{self._path}/entries/{id}")
-        return msgspec.convert(views, dict[int, Entry])
+        return msgspec.convert(views, dict[int, ListedEntry])
 
-    def _known(
-        self, listings: list[Listing], keys: list[str], stored: dict[int, Entry]
-    ) -> dict[int, int]:
+    def _holders(
+        self, rows: list[NewEntry], keys: list[str], stored: dict[int, ListedEntry]
+    ) -> dict[str, int]:
+        """By each row's key, the entry that holds its ref or that key."""
         by_ref = {tidy(entry.ref): entry.id for entry in stored.values() if entry.ref}
-        refs = {n: listing.entry.ref for n, listing in enumerate(listings)}
-        known = {n: by_ref[ref] for n, ref in refs.items() if ref in by_ref}
-        unnamed = [n for n, ref in refs.items() if not ref] if stored else []
-        bodies = ({"title": "?", "import_key": keys[n]} for n in unnamed)
-        placed = self._place(bodies, len(unnamed), "Looking for known rows", dry_run=True)
-        return known | {
-            n: p["id"] for n, p in zip(unnamed, placed, strict=True) if not p["created"]
-        }
+        row_of = dict(zip(keys, rows, strict=True))
+        refs = {key: row.ref for key, row in row_of.items()}
+        known = {key: by_ref[ref] for key, ref in refs.items() if ref in by_ref}
+        # No list shows a key, or the ref that an erased entry had.
+        any_erased = any(entry.erased for entry in stored.values())
+        asked = [
+            k for k, ref in refs.items() if stored and k not in known and (any_erased or not ref)
+        ]
+        probe = {"title": "?", "cost": 0}
+        bodies = (
+            probe | {"questions": row_of[key].questions, "ref": refs[key], "import_key": key}
+            for key in asked
+        )
+        placed = self._place(bodies, len(asked), "Looking for known rows", dry_run=True)
+        return known | {k: p["id"] for k, p in zip(asked, placed, strict=True) if not p["created"]}
 
     def _compare(
-        self, pairs: list[tuple[Listing, Entry]], fields: list[str], thorough: bool
+        self, pairs: list[tuple[Listing, ListedEntry]], fields: list[str], thorough: bool
     ) -> tuple[list[Difference], list[str]]:
         differing = {entry.id: _differing(listing, entry, fields) for listing, entry in pairs}
         unsure = [
@@ -131,7 +158,7 @@ class Importer:
         return [difference for difference in found if difference.fields], notes
 
     def _body(self, listing: Listing, fields: Iterable[str] = FIELDS) -> Body:
-        body = {name: getattr(listing.entry, name) for name in fields}
+        body: Body = msgspec.to_builtins({name: getattr(listing.entry, name) for name in fields})
         if listing.photo_file and "photo" in body:
             body["photo"] = self._upload(listing.photo_file)
         return body
@@ -154,17 +181,19 @@ class Importer:
         return placed
 
 
-def _differing(listing: Listing, entry: Entry, fields: list[str]) -> list[str]:
+def _differing(listing: Listing, entry: ListedEntry, fields: list[str]) -> list[str]:
     wanted, held = asdict(created(0, listing.entry)), asdict(entry)
     for side in (wanted, held):
         side["content"] = side["summary"]
     # An uploaded photo has lost its name, and a cell that no page could show must not replace it.
     if entry.photo and not photos.unseen(entry.photo) and photos.unseen(listing.entry.photo):
         wanted["photo"] = entry.photo
-    return [name for name in fields if wanted[name] != _as_read(held[name])]
+    return [name for name in fields if _as_read(wanted[name]) != _as_read(held[name])]
 
 
 def _as_read(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return set(value)
     return (tidy(value) or None) if isinstance(value, str) else value
 
 
@@ -173,7 +202,8 @@ def _batches(bodies: Iterable[Body]) -> Iterator[list[Body]]:
     room = _BATCH_BYTES
     for body in bodies:
         size = len(msgspec.json.encode(body))
-        if size > room or len(batch) == limits.ENTRIES_PER_BATCH:
+        pictured = sum(not photos.unseen(each.get("photo") or "-") for each in batch)
+        if size > room or len(batch) == limits.ENTRIES_PER_BATCH or pictured == _BATCH_PHOTOS:
             yield batch
             batch, room = [], _BATCH_BYTES
         batch.append(body)

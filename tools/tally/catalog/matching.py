@@ -11,15 +11,16 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from msgspec.structs import astuple
-
 from tallystream.entries.forms import NewEntry
 from tallystream.entries.model import Entry, created
+from tallystream.entries.views import ListedEntry
 
+# Polls hold keys made from exactly these. Another field here would make every known row new.
+_KEYED = ("title", "owner", "content", "photo", "category", "ref")
 # The owners are the same, or the entry has none, or the row. Another owner means another entry.
 _OWNERS = (("owner", "owner"), (None, "owner"), ("owner", None))
 # What else a row and an entry may share beside the title, the closest likeness first.
-_DETAILS = (("category", "summary"), ("summary",), ("category",), ())
+_DETAILS = (("category", "summary", "cost"), ("category", "summary"), ("summary",), ("category",), ())
 
 
 def import_keys(rows: Sequence[NewEntry]) -> list[str]:
@@ -27,14 +28,40 @@ def import_keys(rows: Sequence[NewEntry]) -> list[str]:
     seen: Counter[str] = Counter()
     keys = []
     for row in rows:
-        digest = hashlib.sha256(json.dumps([*map(_loose, astuple(row))]).encode()).hexdigest()[:32]
+        # Two districts' files may each have a "Bench".
+        cells = [*(_loose(getattr(row, name)) for name in _KEYED), *sorted(row.questions or ())]
+        digest = hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:32]
         seen[digest] += 1
         keys.append(f"{digest}-{seen[digest]}")
     return keys
 
 
+def dealt_by_cost(
+    rows: Sequence[NewEntry], keys: Sequence[str], held: Mapping[str, ListedEntry]
+) -> list[str]:
+    """Rows that differ only in what is not keyed each get the key of the entry that is like them.
+
+    Otherwise sorting the file would swap their costs.
+    """
+
+    def likeness(key: str, entry: NewEntry | ListedEntry) -> tuple[object, ...]:
+        return key.partition("-")[0], entry.cost, entry.excluded_group
+
+    like, spare = defaultdict(list), defaultdict(list)
+    for key in reversed(keys):
+        if key in held:
+            like[likeness(key, held[key])].append(key)
+    alike = (like[likeness(key, row)] for key, row in zip(keys, rows, strict=True))
+    dealt = [found.pop() if found else None for found in alike]
+    taken = set(dealt)
+    for key in reversed(keys):
+        if key not in taken:
+            spare[key.partition("-")[0]].append(key)
+    return [new or spare[old.partition("-")[0]].pop() for new, old in zip(dealt, keys, strict=True)]
+
+
 def matched(
-    rows: Sequence[NewEntry], stored: Mapping[int, Entry], known: Mapping[int, int]
+    rows: Sequence[NewEntry], stored: Mapping[int, ListedEntry], known: Mapping[int, int]
 ) -> dict[int, int]:
     """Entry ids by row index: those `known` by ref or key, and those found by title."""
     found = dict(known)
@@ -43,22 +70,30 @@ def matched(
         taken = set(found.values())
         if len(found) == len(rows) or stored.keys() <= taken:
             break
-        free: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+        free: dict[tuple[object, ...], list[ListedEntry]] = defaultdict(list)
         for entry in stored.values():
             if entry.id not in taken:
                 free[_look(entry, in_entry, *details)].append(entry)
         for index, row in enumerate(listed):
             alike = [] if index in found else free[_look(row, in_row, *details)]
-            # Two refs that differ are two entries.
-            if match := next((entry for entry in alike if not (row.ref and entry.ref)), None):
+            if match := next((entry for entry in alike if not _apart(row, entry)), None):
                 alike.remove(match)
                 found[index] = match.id
     return found
 
 
-def _look(entry: Entry, *fields: str | None) -> tuple[str, ...]:
+def _apart(row: Entry, entry: ListedEntry) -> bool:
+    """Two refs that differ are two entries, and so are namesakes with no question in common."""
+    if row.ref and entry.ref:
+        return True
+    return bool(row.questions and entry.questions and set(row.questions).isdisjoint(entry.questions))
+
+
+def _look(entry: Entry | ListedEntry, *fields: str | None) -> tuple[object, ...]:
     return tuple(_loose(getattr(entry, name) if name else None) for name in ("title", *fields))
 
 
-def _loose(text: str | None) -> str:
-    return " ".join((text or "").casefold().split())
+def _loose(value: object) -> object:
+    if value is None or isinstance(value, str):
+        return " ".join((value or "").casefold().split())
+    return value

@@ -1,20 +1,15 @@
 """Photo files: finding, checking and uploading them."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from tally.client import Client
+from tally.tables.reading import BadRow
 from tallystream import limits
-from tallystream.errors import Invalid
 
 _UPLOADED = re.compile(r"/photos/[0-9a-f]+/[0-9a-f]+\.\w+")
 _ADDRESS = re.compile(r"https?:", re.IGNORECASE)
-_SIGNATURES = {
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/png": rb"\x89PNG",
-    "image/gif": rb"GIF8",
-    "image/webp": rb"RIFF....WEBP",
-}
 
 
 def unseen(photo: str | None) -> bool:
@@ -22,42 +17,47 @@ def unseen(photo: str | None) -> bool:
     return bool(photo and not _UPLOADED.fullmatch(photo))
 
 
-def named_by(cell: str, folder: Path) -> Path | None:
-    """The photo that a catalog's cell names, if there is such a file."""
-    if _ADDRESS.match(cell):
-        return None
-    try:
-        path = (folder / cell.replace("\\", "/")).resolve()
-        if not path.is_file():
+class Folder:
+    """Where a catalog's photos lie."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._check = path.resolve(), cache(check)
+
+    def find(self, cell: str) -> Path | None:
+        """The photo that a cell names, if there is such a file."""
+        if _ADDRESS.match(cell):
             return None
-    except OSError:
-        return None
-    # Entrants often fill in the catalog, and must not get the organiser's other pictures published.
-    if not path.is_relative_to(folder.resolve()):
-        raise Invalid(
-            "field_invalid", f"photo {cell!r} is outside {folder.resolve()}. Pass --photos DIR."
-        )
-    content_type(path)
-    return path
+        try:
+            path = (self._path / cell.replace("\\", "/")).resolve()
+            if not path.is_file():
+                return None
+        except OSError:
+            return None
+        # Entrants often fill in the catalog, and must not get the organiser's pictures published.
+        if not path.is_relative_to(self._path):
+            raise BadRow(f"photo {cell!r} is outside {self._path}. Pass --photos DIR.")
+        self._check(path)
+        return path
 
 
-def content_type(path: Path) -> str:
-    """Refuses a file that the stack would not take."""
+def check(path: Path) -> None:
+    """Refuses a file that the stack would refuse, by the stack's own code."""
+    from tallystream.photos import images
+
     if path.stat().st_size > limits.PHOTO_BYTES:
-        raise Invalid(
-            "field_invalid", f"photo {path.name!r} is larger than {limits.PHOTO_BYTES >> 20} MiB."
-        )
-    with path.open("rb") as file:
-        start = file.read(12)
-    for name, signature in _SIGNATURES.items():
-        if re.match(signature, start, re.DOTALL):
-            return name
-    raise Invalid("field_invalid", f"photo {path.name!r} is not a JPEG, PNG, GIF or WebP image.")
+        raise BadRow(f"photo {path.name!r} is larger than {limits.PHOTO_BYTES >> 20} MiB.")
+    try:
+        images.upright(path.read_bytes())
+    except images.BadImage as error:
+        raise BadRow(f"photo {path.name!r} {error}") from None
 
 
 def upload(api: Client, poll: str, path: Path) -> str:
-    """Gives the photo's address on the site."""
-    wanted, image = {"content_type": content_type(path)}, path.read_bytes()
+    """Takes a checked file, and gives the photo's address on the site."""
+    from tallystream.photos import images
+
+    image = path.read_bytes()
+    wanted = {"content_type": images.content_type(image)}
     form = api.json("POST", f"/api/polls/{poll}/photos", json=wanted, repeatable=True)
     files = {"file": ("photo", image, wanted["content_type"])}
     api.storage.request("POST", form["url"], data=form["fields"], files=files, repeatable=True)

@@ -2,19 +2,24 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from tally.catalog import photos, repeats
+from tally.catalog.terms import Terms
 from tally.output import counted, some
 from tally.tables import reading as tables
+from tally.tables.amounts import Amounts, BadAmount
 from tally.tables.layout import Layout
-from tally.tables.reading import BadRow, Record
-from tallystream import limits
+from tally.tables.reading import BadRow, Record, Table
+from tallystream import limits, money
 from tallystream.entries.forms import NewEntry
 from tallystream.errors import Invalid
 
+# Each with the other names that its column may have.
 FIELDS = {
     "title": ("name",),
     "owner": (),
@@ -22,15 +27,20 @@ FIELDS = {
     "photo": (),
     "category": (),
     "ref": (),
+    "cost": (),
+    "questions": ("question",),
+    "excluded_group": ("excluded",),
 }
 
 _TOO_LONG = re.compile(r"Expected `str` of length <= (\d+) - at `\$\.(\w+)`")
+_PLAIN_POLL = Terms()
 
 
 @dataclass(frozen=True)
 class Hints(tables.Hints):
     photos: Path | None = None
     keep_repeats: bool = False
+    decimal: str | None = None
 
 
 @dataclass(frozen=True)
@@ -48,53 +58,97 @@ class Catalog:
     notes: list[str]
 
 
-def read(path: Path, hints: Hints) -> Catalog:
-    table = tables.read(path, Layout("entries", FIELDS, ["title"], limits.ENTRIES_PER_POLL), hints)
-    catalog = Catalog(table.fields, [], [], table.notes)
-    place_of_ref: dict[str, str] = {}
-    for row, *others in (
-        [[r] for r in table.records] if hints.keep_repeats else repeats.grouped(table)
-    ):
+def read(path: Path, hints: Hints, terms: Terms = _PLAIN_POLL) -> Catalog:
+    # In a poll with nothing to choose between, a column called "question" is something else.
+    asked = terms.names_questions or "questions" in hints.columns
+    fields = {name: others for name, others in FIELDS.items() if asked or name != "questions"}
+    table = tables.read(path, Layout("entries", fields, ["title"], limits.ENTRIES_PER_POLL), hints)
+    catalog = Catalog(list(table.fields), [], [], table.notes)
+    reader = _Reader(table, terms, hints.decimal, photos.Folder(hints.photos or path.parent))
+    if not (terms.has_money or "cost" in hints.columns) and (problem := reader.first_bad_cost()):
+        catalog.fields.remove("cost")
+        catalog.notes.append(f"Not imported: the costs, which this poll does not need. {problem}")
+    for rows in [[row] for row in table.records] if hints.keep_repeats else repeats.grouped(table):
         try:
-            listing = _listing(row, hints.photos or path.parent)
-            if (ref := listing.entry.ref) and place_of_ref.setdefault(ref, row.place) != row.place:
-                raise BadRow(f"ref {ref!r} is also on {place_of_ref[ref]}.")
-            catalog.listings.append(listing)
-            if others:
-                catalog.notes.append(
-                    f"{some([r.place for r in (row, *others)])} are one project, "
-                    f"{listing.entry.title!r}. To import each row, pass --keep-repeats."
-                )
+            catalog.listings.append(listing := reader.listing(rows, catalog.fields))
         except (BadRow, Invalid) as problem:
-            catalog.problems.append(f"{row.place}: {problem}")
+            catalog.problems.append(f"{rows[0].place}: {problem}")
+            continue
+        if len(rows) > 1:
+            catalog.notes.append(
+                f"{some([row.place for row in rows])} are one project, {listing.entry.title!r}. "
+                "To import each row, pass --keep-repeats."
+            )
     catalog.notes += _lookalikes(catalog.listings) + _unseen_photos(catalog.listings)
     return catalog
 
 
-def _listing(row: Record, photo_folder: Path) -> Listing:
-    values = {name: row.get(name) for name in FIELDS}
-    if not values["title"]:
-        raise BadRow("has no title.")
-    photo_file = photos.named_by(cell, photo_folder) if (cell := values.get("photo")) else None
-    if photo_file:
-        values["photo"] = f"./{photo_file.name}"
+class _Reader:
+    def __init__(self, table: Table, terms: Terms, mark: str | None, folder: photos.Folder) -> None:
+        self._table, self._terms, self._folder = table, terms, folder
+        self._amounts = Amounts(table.figures("cost"), terms.currency, mark)
+        self._place_of_ref: dict[str, str] = {}
+
+    def first_bad_cost(self) -> str | None:
+        for row in self._table.records if "cost" in self._table.fields else ():
+            try:
+                if not row.row.fault:
+                    self._cost(row)
+            except BadRow as problem:
+                return f"On {row.place}, {problem}"
+        return None
+
+    def listing(self, rows: list[Record], fields: list[str]) -> Listing:
+        """Of one project's rows, which differ at most in their questions."""
+        row = rows[0]
+        values: dict[str, Any] = {name: row.get(name) for name in fields}
+        if not values["title"]:
+            raise BadRow("has no title.")
+        named = [cell for each in rows if (cell := each.get("questions"))]
+        values["questions"] = self._terms.question_ids(named) or None
+        values["cost"] = self._cost(row) if "cost" in fields else None
+        photo_file = self._folder.find(cell) if (cell := values.get("photo")) else None
+        if photo_file:
+            values["photo"] = f"./{photo_file.name}"
+        entry = _entry(values)
+        if entry.ref and self._place_of_ref.setdefault(entry.ref, row.place) != row.place:
+            raise BadRow(f"ref {entry.ref!r} is also on {self._place_of_ref[entry.ref]}.")
+        if "cost" in fields and (lack := self._terms.missing_cost(entry)):
+            raise BadRow(lack)
+        return Listing(row.place, entry, photo_file)
+
+    def _cost(self, row: Record) -> Decimal | None:
+        try:
+            if not (cell := row.figure("cost")):
+                return None
+            money.check(cost := self._amounts.read(cell), "cost")
+        except BadAmount as error:
+            raise BadRow(f"cost {error}") from None
+        except ValueError as error:
+            raise BadRow(f"{error}.") from None
+        return money.from_mills(money.to_mills(cost))
+
+
+def _entry(values: dict[str, Any]) -> NewEntry:
     try:
-        return Listing(row.place, msgspec.convert(values, NewEntry), photo_file)
+        return msgspec.convert(values, NewEntry)
     except msgspec.ValidationError as error:
         if too_long := _TOO_LONG.fullmatch(str(error)):
             most, name = too_long.groups()
-            length = counted(len(values[name] or ""), "character")
+            length = counted(len(values[name]), "character")
             raise BadRow(f"{name} has {length}, and the limit is {int(most):,}.") from None
         raise BadRow(f"{error}.") from None
 
 
 def _lookalikes(listings: list[Listing]) -> list[str]:
+    """If two entries are one project after all, they split its vote."""
     first: dict[tuple[object, ...], str] = {}
-    alike = [
-        f"{listing.place} (as {place})"
-        for listing in listings
-        if (place := first.setdefault(repeats.look(listing.entry), listing.place)) != listing.place
-    ]
+    alike = []
+    for listing in listings:
+        entry = listing.entry
+        look = (entry.title.casefold(), entry.owner, *(entry.questions or ()))
+        if (place := first.setdefault(look, listing.place)) != listing.place:
+            alike.append(f"{listing.place} (as {place})")
     if not alike:
         return []
     return [f"The same title and owner again, as an entry of its own, on {some(alike)}."]

@@ -12,11 +12,6 @@ _PRIZE = re.compile("prize|award|track|challenge|bounty")
 _LINK = re.compile(r"https?://", re.IGNORECASE)
 
 
-def look(entry: NewEntry) -> tuple[object, ...]:
-    """Entries that are alike in this would split a vote, if they are one project."""
-    return entry.title.casefold(), entry.owner
-
-
 def grouped(table: Table) -> list[list[Record]]:
     """Groups the records, in file order. Two entries may share a title, so it takes more.
 

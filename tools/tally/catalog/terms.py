@@ -8,6 +8,7 @@ from typing import Any
 from tally.output import some
 from tally.tables.layout import plain
 from tally.tables.reading import BadRow
+from tallystream.entries.forms import NewEntry
 
 _BETWEEN_QUESTIONS = re.compile(r"[,;|\n]")
 
@@ -51,9 +52,11 @@ class Terms:
         named = {id for cell in cells for id in self._named_in(cell)}
         return [question.id for question in self.questions if question.id in named]
 
-    def needing_cost(self, ids: Sequence[str] | None) -> str | None:
-        needing = (q.id for q in self.questions if q.needs_costs and (not ids or q.id in ids))
-        return next(needing, None)
+    def missing_cost(self, entry: NewEntry) -> str | None:
+        for question in self.questions if entry.cost is None else ():
+            if question.needs_costs and question.id in (entry.questions or [question.id]):
+                return f"has no cost, which question {question.id!r} needs."
+        return None
 
     def _named_in(self, cell: str) -> list[str]:
         parts = [part.strip() for part in _BETWEEN_QUESTIONS.split(cell) if part.strip()]

@@ -1,15 +1,15 @@
-from pathlib import Path
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from tally.catalog import fields
 from tally.catalog.command import import_file
 from tally.describing import View
 from tally.options import (
     confirm,
     json_option,
     poll_argument,
-    together,
     version_option,
     with_target,
     yes_option,
@@ -22,18 +22,9 @@ if TYPE_CHECKING:
 _id_argument = click.argument("id", type=click.IntRange(min=1))
 
 
-_fields = together(
-    click.option("--owner", help="The team or person behind it."),
-    click.option("--content", help="Its description."),
-    click.option("--photo", metavar="FILE", help="A JPEG, PNG, GIF or WebP file to upload."),
-    click.option("--category"),
-    click.option("--ref", help="Your own id for it, unique in the poll."),
-)
-
-
 @click.group()
 def entries() -> None:
-    """Add, import, change and withdraw what people vote for."""
+    """Add, import, change, withdraw and erase what people vote for."""
 
 
 entries.add_command(import_file)
@@ -42,32 +33,30 @@ entries.add_command(import_file)
 @entries.command()
 @poll_argument
 @click.option("--title", required=True)
-@_fields
+@fields.options
 @json_option
 @with_target
-def add(target: "Target", poll: str, as_json: bool, **fields: str | None) -> None:
+def add(target: "Target", poll: str, as_json: bool, **typed: Any) -> None:
     """Add one entry."""
-    body = _body(target, poll, fields)
-    _show(target.api.json("POST", f"/api/polls/{poll}/entries", json=body), as_json)
+    body = fields.body(target.api, poll, typed)
+    fields.show_entry(target.api.json("POST", f"/api/polls/{poll}/entries", json=body), as_json)
 
 
 @entries.command("list")
 @poll_argument
 @click.option("--owner", help="Only this owner's, spelt exactly.")
+@click.option("--category", help="Only this category's, spelt exactly.")
+@click.option("--ref", help="Only the entry with this ref.")
+@click.option("--question", metavar="ID", help="Only those that stand in this question.")
+@click.option("--sort", type=click.Choice(["id", "newest", "votes"]), help="Default: id.")
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N.")
 @json_option
 @with_target
-def list_entries(target: "Target", poll: str, owner: str | None, as_json: bool) -> None:
+def list_entries(target: "Target", poll: str, as_json: bool, limit: int | None, **wanted: Any) -> None:
     """List a poll's entries."""
-    found = list(
-        target.api.every(f"/api/polls/{poll}/entries", **({"owner": owner} if owner else {}))
-    )
-    if as_json:
-        return print_json(found)
-    optional = [
-        name for name in ("owner", "category", "ref", "withdrawn") if any(e[name] for e in found)
-    ]
-    columns = ("id", "title", *optional)
-    return print_table(columns, ([entry[name] for name in columns] for entry in found))
+    query = {name: value for name, value in wanted.items() if value}
+    found = list(islice(target.api.every(f"/api/polls/{poll}/entries", **query), limit))
+    return print_json(found) if as_json else fields.print_list(found, "withdrawn")
 
 
 @entries.command()
@@ -77,14 +66,14 @@ def list_entries(target: "Target", poll: str, owner: str | None, as_json: bool) 
 @with_target
 def view(target: "Target", poll: str, id: int, as_json: bool) -> None:
     """Show one entry in full."""
-    _show(_read(target, poll, id), as_json)
+    fields.show_entry(_read(target, poll, id), as_json)
 
 
 @entries.command()
 @poll_argument
 @_id_argument
 @click.option("--title")
-@_fields
+@fields.options
 @version_option
 @json_option
 @with_target
@@ -94,13 +83,13 @@ def edit(
     id: int,
     if_version: int | None,
     as_json: bool,
-    **fields: str | None,
+    **typed: Any,
 ) -> None:
     """Change an entry, keeping its votes. An empty value clears a field."""
-    if all(value is None for value in fields.values()):
+    if all(value in (None, ()) for value in typed.values()):
         raise click.UsageError("Say what to change, such as --title.")
     version = _read(target, poll, id)["version"] if if_version is None else if_version
-    _show(_change(target, poll, id, version, _body(target, poll, fields)), as_json)
+    fields.show_entry(_change(target, poll, id, version, fields.body(target.api, poll, typed)), as_json)
 
 
 @entries.command()
@@ -113,7 +102,7 @@ def withdraw(target: "Target", poll: str, id: int, yes: bool, as_json: bool) -> 
     """Take an entry out of the ranking, freeing its voters' picks."""
     entry = _read(target, poll, id)
     confirm(f"This takes {entry['title']!r} out of the ranking.", yes)
-    _show(_change(target, poll, id, entry["version"], {"withdrawn": True}), as_json)
+    fields.show_entry(_change(target, poll, id, entry["version"], {"withdrawn": True}), as_json)
 
 
 @entries.command()
@@ -124,20 +113,20 @@ def withdraw(target: "Target", poll: str, id: int, yes: bool, as_json: bool) -> 
 def restore(target: "Target", poll: str, id: int, as_json: bool) -> None:
     """Put a withdrawn entry back, with the ballots that still name it."""
     version = _read(target, poll, id)["version"]
-    _show(_change(target, poll, id, version, {"withdrawn": False}), as_json)
+    fields.show_entry(_change(target, poll, id, version, {"withdrawn": False}), as_json)
 
 
-def _body(target: "Target", poll: str, fields: dict[str, str | None]) -> dict[str, str | None]:
-    from tally.catalog import photos
-
-    body = {name: value or None for name, value in fields.items() if value is not None}
-    if photo := body.get("photo"):
-        if not Path(photo).is_file():
-            raise click.ClickException(
-                f"There is no file {photo}. Pages show only uploaded photos."
-            )
-        body["photo"] = photos.upload(target.api, poll, Path(photo))
-    return body
+@entries.command()
+@poll_argument
+@_id_argument
+@yes_option
+@with_target
+def erase(target: "Target", poll: str, id: int, yes: bool) -> None:
+    """Withdraw an entry, and remove its text and photo for good."""
+    title = _read(target, poll, id)["title"]
+    confirm(f"This removes the text and photo of entry {id}, {title!r}, for good.", yes)
+    target.api.request("DELETE", f"/api/polls/{poll}/entries/{id}", repeatable=True)
+    say(f"Erased entry {id}.")
 
 
 def _read(target: "Target", poll: str, id: int) -> View:
@@ -147,13 +136,3 @@ def _read(target: "Target", poll: str, id: int) -> View:
 def _change(target: "Target", poll: str, id: int, version: int, changes: dict[str, Any]) -> View:
     path = f"/api/polls/{poll}/entries/{id}"
     return dict(target.api.json("PATCH", path, json=changes, version=version))
-
-
-def _show(entry: View, as_json: bool) -> None:
-    if as_json:
-        return print_json(entry)
-    names = ("id", "title", "owner", "category", "ref", "photo", "withdrawn", "version")
-    print_fields({name.capitalize(): entry[name] or None for name in names})
-    for line in f"\n{entry['content'] or ''}".rstrip().splitlines():
-        say(line)
-    return None

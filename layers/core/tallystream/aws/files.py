@@ -1,6 +1,6 @@
 """The files bucket: photos, archives, and the sorted runs of a recount in progress."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 from botocore.exceptions import ClientError
@@ -45,8 +45,8 @@ def bucket(runtime: Runtime) -> str:
     return runtime.setting("FILES_BUCKET")
 
 
-def put(runtime: Runtime, key: str, body: bytes | IO[bytes]) -> None:
-    clients.s3(runtime).put_object(Bucket=bucket(runtime), Key=key, Body=body)
+def put(runtime: Runtime, key: str, body: bytes | IO[bytes], **headers: Any) -> None:
+    clients.s3(runtime).put_object(Bucket=bucket(runtime), Key=key, Body=body, **headers)
 
 
 def get(runtime: Runtime, key: str) -> bytes | None:
@@ -63,14 +63,19 @@ def lines(runtime: Runtime, key: str) -> Iterator[bytes]:
     yield from body.iter_lines(chunk_size=65536)
 
 
+def delete(runtime: Runtime, keys: Sequence[str]) -> None:
+    """Up to 1,000, which need not exist."""
+    reply = clients.s3(runtime).delete_objects(
+        Bucket=bucket(runtime), Delete={"Objects": [{"Key": key} for key in keys], "Quiet": True}
+    )
+    if errors := reply.get("Errors"):
+        raise RuntimeError(f"Could not delete {errors[0]['Key']}: {errors[0]['Code']}")
+
+
 def delete_under(runtime: Runtime, prefix: str) -> None:
     s3, name = clients.s3(runtime), bucket(runtime)
     while found := s3.list_objects_v2(Bucket=name, Prefix=prefix).get("Contents"):
-        reply = s3.delete_objects(
-            Bucket=name, Delete={"Objects": [{"Key": file["Key"]} for file in found], "Quiet": True}
-        )
-        if errors := reply.get("Errors"):
-            raise RuntimeError(f"Could not delete {errors[0]['Key']}: {errors[0]['Code']}")
+        delete(runtime, [file["Key"] for file in found])
 
 
 def upload_form(runtime: Runtime, key: str, content_type: str, most_bytes: int) -> dict[str, Any]:
@@ -84,10 +89,11 @@ def upload_form(runtime: Runtime, key: str, content_type: str, most_bytes: int) 
     )
 
 
+def signed_url(runtime: Runtime, key: str, seconds: int, **members: str) -> str:
+    wanted = {"Bucket": bucket(runtime), "Key": key, **members}
+    return clients.s3(runtime).generate_presigned_url("get_object", wanted, seconds)
+
+
 def download_url(runtime: Runtime, key: str, filename: str) -> str:
-    wanted = {
-        "Bucket": bucket(runtime),
-        "Key": key,
-        "ResponseContentDisposition": f'attachment; filename="{filename}"',
-    }
-    return clients.s3(runtime).generate_presigned_url("get_object", wanted, _DOWNLOAD_SECONDS)
+    disposition = f'attachment; filename="{filename}"'
+    return signed_url(runtime, key, _DOWNLOAD_SECONDS, ResponseContentDisposition=disposition)

@@ -2,12 +2,10 @@
 
 from tallystream.cache import Cache
 from tallystream.entries import store
-from tallystream.entries.forms import EntryPaging
 from tallystream.entries.model import Entry, FullEntry
 from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime
 
-_PAGE_ENTRIES = 1_000
 _KEPT_SECONDS = 600
 _CATALOGS_KEPT = 8
 
@@ -22,13 +20,6 @@ def entries_of(runtime: Runtime, poll: Poll) -> list[Entry]:
     """All of them by id, no older than this copy of the poll."""
     catalogs = runtime.kept(_Kept).catalogs
     return catalogs.get((poll.uid, poll.entries_version), lambda: [*store.every(runtime, poll)])
-
-
-def page(runtime: Runtime, poll: Poll, query: EntryPaging) -> tuple[list[Entry], str | None]:
-    later = entries_of(runtime, poll)[int(query.cursor or 0) :]
-    found = [entry for entry in later if not query.owner or entry.owner == query.owner]
-    shown = found[:_PAGE_ENTRIES]
-    return shown, f"{shown[-1].id:04}" if len(found) > len(shown) else None
 
 
 def full_entry(runtime: Runtime, poll: Poll, id: int) -> FullEntry:

@@ -1,21 +1,20 @@
-"""What staff send to add, import or change entries."""
+"""What is sent to add, import or change entries."""
 
 import re
 from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import asdict, replace
 
 from tallystream import limits, money
 from tallystream.errors import Invalid
-from tallystream.forms import Form, Group, Id, Label, NumberPaging, Title
+from tallystream.forms import Form, Group, Id, Label, Title
 from tallystream.money import Money
 
 Owner = Annotated[str, Meta(max_length=limits.TITLE_CHARACTERS)]
 Content = Annotated[str, Meta(max_length=limits.CONTENT_CHARACTERS)]
 Photo = Annotated[str, Meta(max_length=limits.PHOTO_ADDRESS_CHARACTERS)]
 QuestionIds = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=limits.QUESTIONS_PER_POLL)]
-
-PHOTO_TYPES = {"image/jpeg": "jpg", "image/png": "png", "image/webp": "webp", "image/gif": "gif"}
 
 # An address has a scheme if a colon comes before any slash.
 _OTHER_SCHEME = re.compile(r"(?!https?:)[^/:]*:", re.IGNORECASE)
@@ -46,7 +45,7 @@ class EntryBatch(Form, frozen=True):
     dry_run: bool = False
 
 
-class EntryPatch(Form, frozen=True):
+class EntryEdits(Form, frozen=True):
     title: Title | UnsetType = UNSET
     owner: Owner | UnsetType | None = UNSET
     content: Content | UnsetType | None = UNSET
@@ -56,24 +55,17 @@ class EntryPatch(Form, frozen=True):
     cost: Money | UnsetType | None = UNSET
     questions: QuestionIds | UnsetType | None = UNSET
     excluded_group: Group | UnsetType | None = UNSET
-    withdrawn: bool | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         _check_photo(self.photo)
         _check_cost(self.cost)
 
-
-class PhotoRequest(Form, frozen=True):
-    content_type: Annotated[str, Meta(extra_json_schema={"enum": list(PHOTO_TYPES)})]
-
-    def __post_init__(self) -> None:
-        if self.content_type not in PHOTO_TYPES:
-            message = f"content_type must be one of: {', '.join(PHOTO_TYPES)}."
-            raise Invalid("field_invalid", message, field="content_type")
+    def made_to(self, entry: NewEntry) -> NewEntry:
+        return replace(entry, **{n: v for n, v in asdict(self).items() if v is not UNSET})
 
 
-class EntryPaging(NumberPaging, frozen=True):
-    owner: Owner | None = None
+class EntryPatch(EntryEdits, frozen=True):
+    withdrawn: bool | UnsetType = UNSET
 
 
 def _check_cost(cost: Money | UnsetType | None) -> None:

@@ -26,6 +26,9 @@ class Entry(Record, frozen=True):
     cost: Money | None = None
     questions: tuple[str, ...] | None = None
     excluded_group: str | None = None
+    thumbnail: str | None = None
+    erased: bool = False
+    submission: int | None = None  # that it was approved from
 
     @property
     def terms(self) -> EntryTerms:
@@ -57,6 +60,25 @@ def patched(entry: Entry, patch: EntryPatch) -> Entry:
     if "content" in changes:
         changes["summary"] = _summary(changes.pop("content"))
     return replace(entry, version=entry.version + 1, **changes)
+
+
+def erased(entry: Entry, *, withdrawn: bool) -> Entry:
+    """Only what an outcome rests on is kept, so a field that is added later is erased too."""
+    return Entry(
+        entry.id,
+        entry.version + 1,
+        title="",
+        owner=None,
+        photo=None,
+        category=None,
+        ref=None,
+        summary=None,
+        withdrawn=withdrawn,
+        cost=entry.cost,
+        questions=entry.questions,
+        erased=True,
+        submission=entry.submission,
+    )
 
 
 def _summary(content: str | None) -> str | None:

@@ -1,12 +1,14 @@
-from tallystream.entries import catalog, photos, service
-from tallystream.entries.forms import EntryBatch, EntryPaging, EntryPatch, NewEntry, PhotoRequest
-from tallystream.entries.photos import PhotoUpload
-from tallystream.entries.views import EntryPage, EntryView, Imported, entry_view, listed
+from tallystream.entries import catalog, service
+from tallystream.entries.forms import EntryBatch, EntryPatch, NewEntry
+from tallystream.entries.views import EntryView, Imported, entry_view
 from tallystream.forms import EntryId
 from tallystream.http.requests import Request
 from tallystream.http.routes import Caller, Routes
 from tallystream.limits import CATALOG_EDGE_SECONDS
 from tallystream.permissions import Permission
+from tallystream.photos import service as photos
+from tallystream.photos.forms import PhotoRequest
+from tallystream.photos.service import PhotoUpload
 from tallystream.polls import service as polls
 from tallystream.polls.model import Poll
 from tallystream.versions import Expected
@@ -24,15 +26,9 @@ def import_entries(request: Request, form: EntryBatch) -> Imported:
     return Imported(service.add_batch(request.runtime, request.by, request.poll_id, form))
 
 
-@routes.add("GET /api/polls/{poll}/entries", Caller.ANYONE, cache_seconds=CATALOG_EDGE_SECONDS)
-def list_entries(request: Request, query: EntryPaging) -> EntryPage:
-    entries, last = catalog.page(request.runtime, _poll(request), query)
-    return EntryPage([*map(listed, entries)], last)
-
-
 @routes.add("GET /api/polls/{poll}/entries/{id}", Caller.ANYONE, cache_seconds=CATALOG_EDGE_SECONDS)
 def read_an_entry(request: Request, id: EntryId) -> EntryView:
-    return entry_view(catalog.full_entry(request.runtime, _poll(request), id))
+    return entry_view(catalog.full_entry(request.runtime, poll_of(request), id))
 
 
 @routes.add("PATCH /api/polls/{poll}/entries/{id}", Permission.MANAGE_POLL)
@@ -46,8 +42,8 @@ def change_an_entry(
 
 @routes.add("POST /api/polls/{poll}/photos", Permission.MODERATE, status=201)
 def start_a_photo_upload(request: Request, form: PhotoRequest) -> PhotoUpload:
-    return photos.start_upload(request.runtime, request.poll_id, form.content_type)
+    return photos.start_upload(request.runtime, poll_of(request), form.content_type)
 
 
-def _poll(request: Request) -> Poll:
+def poll_of(request: Request) -> Poll:
     return polls.read(request.runtime, request.poll_id, for_staff=request.is_staff)

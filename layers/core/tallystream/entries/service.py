@@ -1,4 +1,4 @@
-"""Adding and editing entries."""
+"""Adding, editing and erasing entries."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from tallystream import limits, versions
 from tallystream.entries import model, store
-from tallystream.entries.forms import EntryBatch, EntryPatch, NewEntry
+from tallystream.entries.forms import EntryBatch, EntryPatch, ImportedEntry, NewEntry
 from tallystream.entries.model import Entry, FullEntry
 from tallystream.errors import Conflict, Invalid
 from tallystream.forms import fields_sent
+from tallystream.photos import service as photos
 from tallystream.polls import questions
 from tallystream.polls import store as polls
 from tallystream.polls.lifecycle import amended, check_not_final
@@ -26,10 +27,20 @@ class Placed(Struct, frozen=True):
 
 
 def add(runtime: Runtime, by: str, poll_id: str, form: NewEntry) -> FullEntry:
-    (placed,) = edit_poll(runtime, poll_id, by, lambda edit, poll: _add(edit, poll, [form]))
+    def plan(edit: Edit, poll: Poll) -> FullEntry:
+        added = add_one(edit, poll, form)
+        photos.publish(runtime, poll, form.photo)
+        return added
+
+    return edit_poll(runtime, poll_id, by, plan)
+
+
+def add_one(edit: Edit, poll: Poll, form: NewEntry, submission: int | None = None) -> FullEntry:
+    """Its photo is left for the caller to publish."""
+    (placed,) = _add(edit, poll, [form], submission)
     if not placed.created:
         raise _ref_taken(placed.id)
-    return FullEntry(model.created(placed.id, form), form.content)
+    return FullEntry(_created(poll, placed.id, form, submission), form.content)
 
 
 def add_batch(runtime: Runtime, by: str, poll_id: str, batch: EntryBatch) -> list[Placed]:
@@ -37,7 +48,15 @@ def add_batch(runtime: Runtime, by: str, poll_id: str, batch: EntryBatch) -> lis
     if batch.dry_run:
         poll = polls.require(runtime, poll_id)
         return _add(Edit(runtime, by, poll), poll, batch.entries)
-    return edit_poll(runtime, poll_id, by, lambda edit, poll: _add(edit, poll, batch.entries))
+
+    def plan(edit: Edit, poll: Poll) -> list[Placed]:
+        placed = _add(edit, poll, batch.entries)
+        for form, place in zip(batch.entries, placed, strict=True):
+            if place.created:
+                photos.publish(runtime, poll, form.photo)
+        return placed
+
+    return edit_poll(runtime, poll_id, by, plan)
 
 
 def change(
@@ -47,7 +66,11 @@ def change(
         before = store.require(runtime, poll, id)
         after = model.patched(before, patch)
         check_not_final(poll, "entries cannot change")
+        if before.erased:
+            raise Conflict("conflict", f"Entry {id} was erased, and cannot change.", entry=id)
         versions.check(expected, before.version, "entry")
+        if patch.photo is not UNSET:
+            after = replace(after, thumbnail=photos.thumbnail_of(poll, after.photo))
         store.save(edit, poll, after)
         _move_ref(edit, poll, before, after)
         if patch.content is UNSET:
@@ -68,7 +91,11 @@ def change(
             detail |= {"old_title": before.title, "title": after.title}
         if after.cost != before.cost:
             detail |= {"old_cost": before.cost, "cost": after.cost}
+        if before.photo not in (None, after.photo):
+            detail["old_photo"] = before.photo  # so that erasing finds it
         edit.save(poll, action, **detail)
+        if patch.photo is not UNSET:
+            photos.publish(runtime, poll, after.photo)
         return FullEntry(after, content)
 
     changed = edit_poll(runtime, poll_id, by, plan)
@@ -77,12 +104,33 @@ def change(
     return changed
 
 
-def _add(edit: Edit, poll: Poll, forms: Sequence[NewEntry]) -> list[Placed]:
+def erase(edit: Edit, poll: Poll, id: int) -> Entry:
+    """The entry, its content and its claims. In a final poll it keeps its place in the result."""
+    before = store.require(edit.runtime, poll, id)
+    if before.erased:
+        return before
+    after = model.erased(before, withdrawn=before.withdrawn or not poll.certified_at)
+    store.save(edit, poll, after)
+    store.save_content(edit, poll, id, None)
+    for claim in store.claims_of(edit.runtime, poll, id):
+        store.save_claim(edit, poll, claim, None)
+        store.save_claim(edit, poll, store.erased_claim(claim), id)
+    if not poll.certified_at:
+        poll = replace(amended(poll, "entries cannot change"), withdrawn=poll.withdrawn | {id})
+    poll = questions.with_entry(poll, id, after.terms)
+    poll = replace(poll, entries_version=poll.entries_version + 1)
+    edit.save(poll, "entry.erased", entry=id, entry_version=after.version, old_photo=before.photo)
+    return after
+
+
+def _add(
+    edit: Edit, poll: Poll, forms: Sequence[NewEntry], submission: int | None = None
+) -> list[Placed]:
     claims = [store.claim_of(form) for form in forms]
     named = [claim for claim in claims if claim]
     if len(set(named)) < len(named):
         raise Invalid("field_invalid", "entries repeats a ref or an import_key.", field="entries")
-    held = store.claimed(edit.runtime, poll, named)
+    held = _holders(edit, poll, named, for_import=isinstance(forms[0], ImportedEntry))
     placed: list[Placed] = []
     id, after = poll.entry_count, poll
     for form, claim in zip(forms, claims, strict=True):
@@ -91,7 +139,7 @@ def _add(edit: Edit, poll: Poll, forms: Sequence[NewEntry]) -> list[Placed]:
             continue
         id += 1
         placed.append(Placed(id, created=True))
-        entry = model.created(id, form)
+        entry = _created(poll, id, form, submission)
         store.save(edit, poll, entry)
         after = questions.with_entry(after, id, entry.terms)
         if form.content:
@@ -106,8 +154,21 @@ def _add(edit: Edit, poll: Poll, forms: Sequence[NewEntry]) -> list[Placed]:
         raise Invalid("limit_reached", f"A poll holds at most {limits.ENTRIES_PER_POLL} entries.")
     questions.check(after)
     after = replace(after, entries_version=poll.entries_version + 1)
-    edit.save(after, "entries.added", first=poll.entry_count + 1, last=id)
+    source = {"submission": str(submission)} if submission else {}
+    edit.save(after, "entries.added", first=poll.entry_count + 1, last=id, **source)
     return placed
+
+
+def _created(poll: Poll, id: int, form: NewEntry, submission: int | None) -> Entry:
+    thumbnail = photos.thumbnail_of(poll, form.photo)
+    return replace(model.created(id, form), thumbnail=thumbnail, submission=submission)
+
+
+def _holders(edit: Edit, poll: Poll, claims: list[str], *, for_import: bool) -> dict[str, int]:
+    """An erased entry's ref is free again, but an import still knows its row."""
+    former = {store.erased_claim(c): c for c in claims} if for_import else {}
+    held = store.claimed(edit.runtime, poll, [*claims, *former])
+    return {claim: held[hashed] for hashed, claim in former.items() if hashed in held} | held
 
 
 def _move_ref(edit: Edit, poll: Poll, before: Entry, after: Entry) -> None:

@@ -3,6 +3,7 @@
 The writes have no conditions of their own: they commit under the poll's revision.
 """
 
+import hashlib
 from collections.abc import Iterable, Iterator
 
 from tallystream.aws import dynamo, keys
@@ -54,6 +55,16 @@ def claim_of(form: NewEntry) -> str | None:
     if isinstance(form, ImportedEntry) and form.import_key:
         return f"row:{form.import_key}"
     return None
+
+
+def erased_claim(claim: str) -> str:
+    """Keeps an import from bringing an erased entry back, and holds none of its text."""
+    return f"erased:{hashlib.sha256(claim.encode()).hexdigest()}"
+
+
+def claims_of(runtime: Runtime, poll: Poll, id: int) -> list[str]:
+    items = dynamo.query(runtime, VOTING, keys.claims(poll.uid))
+    return [item["sk"]["S"] for item in items if int(item["entry"]["N"]) == id]
 
 
 def claimed(runtime: Runtime, poll: Poll, claims: Iterable[str]) -> dict[str, int]:

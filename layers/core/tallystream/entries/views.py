@@ -21,6 +21,8 @@ class ListedEntry(Struct):
     cost: Money | None
     questions: tuple[str, ...] | None
     excluded_group: str | None
+    thumbnail: str | None
+    erased: bool
 
 
 class EntryView(ListedEntry):

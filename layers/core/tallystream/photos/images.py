@@ -44,6 +44,13 @@ def upright(data: bytes) -> Image.Image:
         raise BadImage(f"is damaged: {str(error).rstrip('.')}.") from None
 
 
+def content_type(data: bytes) -> str:
+    """Of an image that `upright` takes. A phone's MPO file is a JPEG with more frames."""
+    with warnings.catch_warnings(action="ignore"):
+        format = Image.open(io.BytesIO(data), formats=list(FORMATS.values())).format
+    return Image.MIME["JPEG" if format == "MPO" else str(format)]
+
+
 def encoded(image: Image.Image, suffix: str, most_bytes: int) -> bytes:
     if suffix == "jpg" and image.mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")

@@ -1,10 +1,11 @@
 """What was done to a poll. A line is written in the same transaction as the act."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tallystream.aws import dynamo, keys
 from tallystream.aws.dynamo import VOTING, Transaction
@@ -37,6 +38,15 @@ def goes_past(runtime: Runtime, poll: Poll) -> bool:
 def every(runtime: Runtime, poll: Poll) -> Iterator[Line]:
     for item in dynamo.query(runtime, VOTING, keys.history(poll.uid)):
         yield dynamo.from_document(item, Line)
+
+
+def take_out(runtime: Runtime, poll: Poll, private: Callable[[Line], dict[str, Any]]) -> None:
+    """Stores each line again without the details that `private` picks from it."""
+    for item in dynamo.query(runtime, VOTING, keys.history(poll.uid)):
+        line = dynamo.from_document(item, Line)
+        if unwanted := private(line):
+            kept = {name: value for name, value in line.detail.items() if name not in unwanted}
+            dynamo.put_item(runtime, VOTING, item | dynamo.document(replace(line, detail=kept)))
 
 
 def page(runtime: Runtime, poll: Poll, after: str | None) -> tuple[list[Line], str | None]:

@@ -1,0 +1,1 @@
+"""What spans entries, their submissions and their votes: lists, and erasing."""

@@ -1,0 +1,43 @@
+"""Removing an entry's text and photos from every place that holds them.
+
+The entry itself goes first, in one transaction. Each later step finds its work from what is still
+stored, so after a failure the same request finishes the job.
+"""
+
+from typing import Any
+
+from tallystream.entries import service as entries
+from tallystream.entries.catalog import entries_of
+from tallystream.photos import service as photos
+from tallystream.polls import history
+from tallystream.polls import store as polls
+from tallystream.polls.locking import edit_poll, outlast_caches
+from tallystream.polls.model import Poll
+from tallystream.results import redaction
+from tallystream.runtime import Runtime
+from tallystream.submissions import moderation
+
+_WORDS_IN_HISTORY = ("title", "old_title", "old_photo")
+
+
+def erase(runtime: Runtime, by: str, poll_id: str, id: int) -> None:
+    entry = edit_poll(runtime, poll_id, by, lambda edit, poll: entries.erase(edit, poll, id))
+    poll = polls.require(runtime, poll_id)
+
+    def words(line: history.Line) -> dict[str, Any]:
+        is_about_it = line.action.startswith("entry.") and line.detail.get("entry") == id
+        return {n: line.detail[n] for n in _WORDS_IN_HISTORY if is_about_it and n in line.detail}
+
+    if entry.submission:
+        moderation.erase_approved(runtime, poll, entry.submission)
+    _remove_photos(runtime, poll, {words(i).get("old_photo") for i in history.every(runtime, poll)})
+    history.take_out(runtime, poll, words)
+    redaction.redact(runtime, poll)
+    outlast_caches(runtime)
+
+
+def _remove_photos(runtime: Runtime, poll: Poll, shown_once: set[str | None]) -> None:
+    """One that another entry shows, such as a logo, stays until that entry is erased too."""
+    for photo in shown_once - {entry.photo for entry in entries_of(runtime, poll)}:
+        photos.drop_held(runtime, poll, photo)
+        photos.unpublish(runtime, poll, photo)

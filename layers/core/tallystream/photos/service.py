@@ -1,0 +1,120 @@
+"""A photo keeps its name on its way through the bucket, and only the last folder is public.
+
+    uploads/   as it was sent, for a day at most
+    pending/   drawn again, while its submission waits
+    photos/    drawn again, once an entry shows it
+
+Each function takes the photo's public path, and passes over one that is no upload of this poll.
+"""
+
+import re
+
+from msgspec import Struct
+
+from tallystream import limits
+from tallystream.aws import files
+from tallystream.errors import Invalid, NotFound
+from tallystream.photos.forms import SUFFIXES
+from tallystream.polls.model import Poll
+from tallystream.runtime import Runtime
+
+_TYPES = {suffix: type for type, suffix in SUFFIXES.items()}
+_PATH = re.compile(rf"/photos/([0-9a-f]{{16}})/([0-9a-f]{{32}}\.(?:{'|'.join(_TYPES)}))")
+_THUMBNAIL = ".small.webp"
+# An erased photo leaves every cache within this time.
+_CACHE_CONTROL = "public, max-age=3600"
+_PREVIEW_SECONDS = 900
+
+
+class PhotoUpload(Struct):
+    photo: str
+    max_bytes: int
+    url: str
+    fields: dict[str, str]
+
+
+def start_upload(runtime: Runtime, poll: Poll, content_type: str) -> PhotoUpload:
+    name = f"{runtime.new_id(16)}.{SUFFIXES[content_type]}"
+    key = files.uploads(poll.uid) + name
+    form = files.upload_form(runtime, key, content_type, limits.PHOTO_BYTES)
+    return PhotoUpload(f"/{files.photos(poll.uid)}{name}", limits.PHOTO_BYTES, **form)
+
+
+def upload_address(runtime: Runtime) -> str:
+    """Signing a form makes no call, and shows where this stack's uploads go."""
+    return str(files.upload_form(runtime, "uploads/", "image/jpeg", 1)["url"])
+
+
+def thumbnail_of(poll: Poll, photo: str | None) -> str | None:
+    """Where `publish` puts it."""
+    return f"{photo}{_THUMBNAIL}" if _name(poll, photo) else None
+
+
+def hold(runtime: Runtime, poll: Poll, photo: str | None) -> None:
+    """Draws an upload into the private folder. A later upload under its name changes nothing."""
+    if name := _name(poll, photo):
+        _draw(runtime, poll, name, files.pending(poll.uid))
+
+
+def publish(runtime: Runtime, poll: Poll, photo: str | None) -> None:
+    if name := _name(poll, photo):
+        _draw(runtime, poll, name, files.photos(poll.uid))
+
+
+def preview(runtime: Runtime, poll: Poll, photo: str | None) -> str | None:
+    """A link to a held photo, for its author and the moderators."""
+    name = _name(poll, photo)
+    return name and files.signed_url(runtime, files.pending(poll.uid) + name, _PREVIEW_SECONDS)
+
+
+def drop_held(runtime: Runtime, poll: Poll, photo: str | None) -> None:
+    _delete(runtime, _name(poll, photo), files.uploads(poll.uid), files.pending(poll.uid))
+
+
+def unpublish(runtime: Runtime, poll: Poll, photo: str | None) -> None:
+    _delete(runtime, _name(poll, photo), files.photos(poll.uid))
+
+
+def read(runtime: Runtime, key: str) -> tuple[bytes, str]:
+    """A public photo and its type, which follows from the key."""
+    if _PATH.fullmatch(f"/{key.removesuffix(_THUMBNAIL)}") and (body := files.get(runtime, key)):
+        return body, _type(key)
+    raise NotFound("not_found", "There is no such photo.")
+
+
+def _name(poll: Poll, photo: str | None) -> str | None:
+    match = _PATH.fullmatch(photo or "")
+    return match[2] if match and match[1] == poll.uid else None
+
+
+def _type(name: str) -> str:
+    return _TYPES[name.rpartition(".")[2]]
+
+
+def _draw(runtime: Runtime, poll: Poll, name: str, folder: str) -> None:
+    """The thumbnail is written last, so where there is one, the work is done."""
+    if files.get(runtime, folder + name + _THUMBNAIL):
+        return
+    # Format 1 kept uploads in the public folder. Such a photo is drawn again where it lies.
+    sources = (source(poll.uid) for source in (files.pending, files.uploads, files.photos))
+    found = (data for source in sources if (data := files.get(runtime, source + name)))
+    if not (data := next(found, None)):
+        message = "photo has not been uploaded, or its upload is over a day old. Upload it again."
+        raise Invalid("field_invalid", message, field="photo")
+
+    from tallystream.photos import images
+
+    try:
+        image = images.upright(data)
+    except images.BadImage as error:
+        raise Invalid("field_invalid", f"photo {error}", field="photo") from None
+    whole = images.encoded(image, name.rpartition(".")[2], limits.PHOTO_BYTES)
+    for key, body in ((name, whole), (name + _THUMBNAIL, images.thumbnail(image))):
+        files.put(runtime, folder + key, body, ContentType=_type(key), CacheControl=_CACHE_CONTROL)
+
+
+def _delete(runtime: Runtime, name: str | None, *folders: str) -> None:
+    if name:
+        files.delete(
+            runtime, [folder + name + end for folder in folders for end in (_THUMBNAIL, "")]
+        )

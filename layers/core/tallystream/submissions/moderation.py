@@ -1,0 +1,110 @@
+"""What a moderator does with a submission. Each act is safe to repeat."""
+
+from msgspec import UNSET
+
+from tallystream import versions
+from tallystream.aws.dynamo import Transaction
+from tallystream.entries import service as entries
+from tallystream.entries.catalog import full_entry
+from tallystream.entries.forms import EntryEdits
+from tallystream.entries.model import FullEntry
+from tallystream.errors import Conflict
+from tallystream.photos import service as photos
+from tallystream.polls import store as polls
+from tallystream.polls.locking import Edit, edit_poll
+from tallystream.polls.model import Poll
+from tallystream.runtime import Runtime
+from tallystream.submissions import store
+from tallystream.submissions.forms import Queue
+from tallystream.submissions.model import Submission
+from tallystream.versions import Expected
+
+
+def page(runtime: Runtime, poll: Poll, query: Queue) -> tuple[list[Submission], str | None]:
+    return store.page(runtime, poll, query.status, query.cursor)
+
+
+def read(runtime: Runtime, poll: Poll, id: int) -> Submission:
+    return store.require(runtime, poll, id)
+
+
+def approve(
+    runtime: Runtime, by: str, poll_id: str, id: int, edits: EntryEdits, expected: Expected
+) -> FullEntry:
+    """The entry and the submission's new status commit together, so there is one entry at most."""
+
+    def plan(edit: Edit, poll: Poll) -> tuple[Submission, Submission]:
+        before = store.require(runtime, poll, id)
+        if before.entry or not before.proposed:
+            return before, before
+        versions.check("*" if expected is None else expected, before.version, "submission")
+        form = edits.made_to(before.proposed)
+        entry = entries.add_one(edit, poll, form, submission=id).entry
+        if edits.photo is not UNSET:
+            photos.hold(runtime, poll, form.photo)
+        after = before.changed(proposed=form, status="approved", reason=None, entry=entry.id)
+        store.save(edit, poll, after)
+        return before, after
+
+    before, after = edit_poll(runtime, poll_id, by, plan)
+    assert after.entry
+    return _published(runtime, poll_id, after.entry, after.photo, proposed=before.photo)
+
+
+def reject(runtime: Runtime, poll: Poll, id: int, reason: str | None) -> Submission:
+    def plan(transaction: Transaction) -> Submission:
+        submission = _unapproved(store.require(runtime, poll, id))
+        if (submission.status, submission.reason) != ("rejected", reason):
+            submission = submission.changed(status="rejected", reason=reason)
+            store.save(transaction, poll, submission)
+        return submission
+
+    return store.commit(runtime, plan)
+
+
+def erase(runtime: Runtime, poll: Poll, id: int) -> None:
+    """It frees a place in the poll, but not one of its author's."""
+    if not store.find(runtime, poll, id):
+        return
+    # Once it is rejected it cannot be amended, so this photo is its last.
+    photos.drop_held(runtime, poll, reject(runtime, poll, id, None).photo)
+
+    def plan(transaction: Transaction) -> bool:
+        if submission := store.find(runtime, poll, id):
+            store.delete(transaction, poll, _unapproved(submission))
+        return bool(submission)
+
+    if store.commit(runtime, plan):
+        store.give_back(runtime, poll, store.SUBMISSIONS)
+
+
+def erase_approved(runtime: Runtime, poll: Poll, id: int) -> None:
+    """For erasing its entry. The author still sees that there was one."""
+
+    def plan(transaction: Transaction) -> None:
+        if (submission := store.require(runtime, poll, id)).proposed:
+            store.save(transaction, poll, submission.changed(proposed=None))
+
+    store.commit(runtime, plan)
+
+
+def _unapproved(submission: Submission) -> Submission:
+    if entry := submission.entry:
+        message = f"This submission is entry {entry} now. Withdraw or erase that."
+        raise Conflict("conflict", message, entry=entry)
+    return submission
+
+
+def _published(
+    runtime: Runtime, poll_id: str, entry: int, photo: str | None, proposed: str | None
+) -> FullEntry:
+    """Only after the commit, so that a photo whose approval fails is never public."""
+    poll = polls.require(runtime, poll_id)
+    if photo and not full_entry(runtime, poll, entry).entry.erased:
+        photos.publish(runtime, poll, photo)
+        poll = polls.require(runtime, poll_id)
+        if full_entry(runtime, poll, entry).entry.erased:  # meanwhile, and it found no photo yet
+            photos.unpublish(runtime, poll, photo)
+    for held in {photo, proposed}:
+        photos.drop_held(runtime, poll, held)
+    return full_entry(runtime, poll, entry)

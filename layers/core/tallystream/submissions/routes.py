@@ -1,0 +1,82 @@
+from tallystream.entries.forms import EntryEdits, NewEntry
+from tallystream.entries.routes import poll_of
+from tallystream.entries.views import EntryView, entry_view
+from tallystream.http.requests import Request
+from tallystream.http.routes import Caller, Routes
+from tallystream.permissions import Permission
+from tallystream.photos.forms import PhotoRequest
+from tallystream.photos.service import PhotoUpload
+from tallystream.submissions import moderation
+from tallystream.submissions.forms import Queue, Rejection, SubmissionId
+from tallystream.submissions.proposing import Proposer
+from tallystream.submissions.views import (
+    SubmissionPage,
+    SubmissionView,
+    submission_page,
+    submission_view,
+)
+from tallystream.versions import Expected
+from tallystream.voting.routes import booth
+
+routes = Routes()
+
+
+@routes.add("POST /api/polls/{poll}/submissions", Caller.VOTER, status=201)
+def submit_an_entry(request: Request, form: NewEntry) -> SubmissionView:
+    proposer = _proposer(request)
+    return submission_view(request.runtime, proposer.poll, proposer.submit(form))
+
+
+@routes.add("POST /api/polls/{poll}/submissions/photos", Caller.VOTER, status=201)
+def start_your_photo_upload(request: Request, form: PhotoRequest) -> PhotoUpload:
+    return _proposer(request).start_upload(form.content_type)
+
+
+@routes.add("GET /api/polls/{poll}/submissions/mine", Caller.VOTER)
+def list_your_submissions(request: Request) -> SubmissionPage:
+    proposer = _proposer(request)
+    return submission_page(request.runtime, proposer.poll, proposer.own())
+
+
+@routes.add("PATCH /api/polls/{poll}/submissions/{id}", Caller.VOTER)
+def amend_your_submission(
+    request: Request, id: SubmissionId, form: EntryEdits, expected: Expected
+) -> SubmissionView:
+    proposer = _proposer(request)
+    return submission_view(request.runtime, proposer.poll, proposer.amend(id, form, expected))
+
+
+@routes.add("GET /api/polls/{poll}/submissions", Permission.MODERATE)
+def list_submissions(request: Request, query: Queue) -> SubmissionPage:
+    runtime, poll = request.runtime, poll_of(request)
+    return submission_page(runtime, poll, *moderation.page(runtime, poll, query))
+
+
+@routes.add("GET /api/polls/{poll}/submissions/{id}", Permission.MODERATE)
+def read_a_submission(request: Request, id: SubmissionId) -> SubmissionView:
+    runtime, poll = request.runtime, poll_of(request)
+    return submission_view(runtime, poll, moderation.read(runtime, poll, id))
+
+
+@routes.add("POST /api/polls/{poll}/submissions/{id}/approve", Permission.MODERATE)
+def approve_a_submission(
+    request: Request, id: SubmissionId, form: EntryEdits, expected: Expected
+) -> EntryView:
+    return entry_view(
+        moderation.approve(request.runtime, request.by, request.poll_id, id, form, expected)
+    )
+
+
+@routes.add("POST /api/polls/{poll}/submissions/{id}/reject", Permission.MODERATE)
+def reject_a_submission(request: Request, id: SubmissionId, form: Rejection) -> SubmissionView:
+    runtime, poll = request.runtime, poll_of(request)
+    return submission_view(runtime, poll, moderation.reject(runtime, poll, id, form.reason))
+
+
+@routes.add("DELETE /api/polls/{poll}/submissions/{id}", Permission.MODERATE, status=204)
+def erase_a_submission(request: Request, id: SubmissionId) -> None:
+    moderation.erase(request.runtime, poll_of(request), id)
+
+
+def _proposer(request: Request) -> Proposer:
+    return Proposer(request.runtime, booth(request), request.address)
