@@ -10,6 +10,12 @@ PUBLIC_ROUTES = {
     "GET /api/polls/{poll}/entries",
     "GET /api/polls/{poll}/entries/{id}",
 }
+AUTHORS_ROUTES = {
+    "POST /api/polls/{poll}/submissions": {"title": "T"},
+    "POST /api/polls/{poll}/submissions/photos": {"content_type": "image/png"},
+    "GET /api/polls/{poll}/submissions/mine": None,
+    "PATCH /api/polls/{poll}/submissions/{id}": {"title": "T"},
+}
 
 
 def test_every_other_catalog_route_needs_an_organiser(small):
@@ -21,10 +27,19 @@ def test_every_other_catalog_route_needs_an_organiser(small):
     attempts += [(bearer(token), 401) for token in (expired, forged, unsigned, "a.b.c")]
     routes = {key for key, name in small.template.routes().items() if name == "CatalogFunction"}
     assert len(routes) > 20
-    for route in routes - PUBLIC_ROUTES:
+    for route in routes - PUBLIC_ROUTES - AUTHORS_ROUTES.keys():
         method, path = route.format(poll=poll.id, id=1, serial=1, network="0" * 16).split()
         for headers, status in attempts:
             refused(small.site.public.request(method, path, headers=headers), status)
+
+
+def test_an_authors_route_needs_a_voter_of_its_own_poll(small):
+    poll, other = (small.site.poll(submissions=True) for _ in range(2))
+    for route, body in AUTHORS_ROUTES.items():
+        method, path = route.format(poll=poll.id, id=1).split()
+        for headers in ({}, bearer(other.voter().token), bearer(small.token)):
+            refused(small.site.public.request(method, path, json=body, headers=headers), 401)
+    assert small.items(prefix="SUBMISSION#") == []
 
 
 def test_a_ballot_needs_a_live_token_of_its_own_poll(small):

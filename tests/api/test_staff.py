@@ -6,11 +6,15 @@ from tests.support.site import bearer, ok, refused
 LOOK_UPS = {"GET /codes/{serial}", "GET /serials"}
 # Written out, and not taken from the product: what each role may call beyond what anyone may.
 ALLOWED = {
-    "moderator": {"POST /photos"},
+    "moderator": {"POST /photos", "DELETE /entries/{id}", "GET /submissions"}
+    | {f"{method} /submissions/{{id}}" for method in ("GET", "DELETE")}
+    | {f"POST /submissions/{{id}}/{act}" for act in ("approve", "reject")},
     "helpdesk": LOOK_UPS | {"POST /codes/{serial}/replace", "POST /paper"},
     "observer": LOOK_UPS
     | {f"GET /{name}" for name in ("history", "voters", "recount", "export", "archive", "results")},
 }
+# These read the broken body before they check the voter. test_access.py holds them to a token.
+AUTHORS_ROUTES = {"POST /submissions", "POST /submissions/photos", "PATCH /submissions/{id}"}
 PATH = {"id": 1, "serial": 1, "network": "0" * 16, "receipt": "0" * 20}
 
 
@@ -33,7 +37,7 @@ def reached(poll, token):
     def passed(token):
         return {key for key, status in statuses(poll, token).items() if status not in (401, 403)}
 
-    voters_routes = {key for key in statuses(poll, None) if "/ballot" in key}
+    voters_routes = {key for key in statuses(poll, None) if "/ballot" in key} | AUTHORS_ROUTES
     return passed(token) - passed(None) - voters_routes
 
 

@@ -8,7 +8,17 @@ from tallystream.http import openapi
 from tallystream.http.requests import Request
 from tallystream.http.routes import Caller, Route, Routes
 
-_SUBJECTS = ("access", "polls", "entries", "voting", "voters", "results", "submissions", "catalog")
+_SUBJECTS = (
+    "access",
+    "polls",
+    "entries",
+    "voting",
+    "voters",
+    "results",
+    "submissions",
+    "listing",
+    "erasing",
+)
 
 routes = Routes()
 

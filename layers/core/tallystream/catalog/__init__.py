@@ -1,1 +1,0 @@
-"""What spans entries, their submissions and their votes: lists, and erasing."""

@@ -1,0 +1,12 @@
+from tallystream.erasing import service
+from tallystream.forms import EntryId
+from tallystream.http.requests import Request
+from tallystream.http.routes import Routes
+from tallystream.permissions import Permission
+
+routes = Routes()
+
+
+@routes.add("DELETE /api/polls/{poll}/entries/{id}", Permission.MODERATE, status=204)
+def erase_an_entry(request: Request, id: EntryId) -> None:
+    service.erase(request.runtime, request.by, request.poll_id, id)
