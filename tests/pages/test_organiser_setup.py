@@ -134,7 +134,7 @@ def test_codes_take_a_group_and_a_weight_and_print_in_the_polls_language(laptop,
     page = section(laptop, poll, "codes")
     fill(page, {"New codes": "21", "Group": "jury", "Weight": "5"})
     button(page, "Issue codes").click()
-    shows(page, "Cards 1 to 21")
+    shows(page, "Cards 1 to 21 · jury · weight 5")
     shows(page, "21 issued so far")
     card = page.get_by_role("article").first
     expect(card).to_contain_text("votre code")

@@ -1,6 +1,6 @@
 // Links for helpers: each is for this poll and one role, and can be revoked at once.
 
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { pollPath } from "../shared/api";
 import { Form } from "./forms/form";
 import { Choice, Text } from "./forms/inputs";
@@ -89,11 +89,14 @@ export function Staff({ poll }: SectionProps) {
 function NewLink({ added }: { added: Added }) {
   const link = `${location.origin}/admin#token=${added.token}`;
   const [copied, setCopied] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => input.current?.focus(), []);
   return (
     <section class="field success whole">
       <label for="staff-link">Link for {added.name}</label>
       <div class="row tools">
         <input
+          ref={input}
           id="staff-link"
           readOnly
           value={link}

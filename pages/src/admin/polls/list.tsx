@@ -19,7 +19,7 @@ export function PollList() {
       <Loaded reading={polls}>
         {(all) =>
           all.length ? (
-            <LongList class="panel lines" items={all} draw={line} />
+            <LongList class="panel lines polls" items={all} draw={line} />
           ) : (
             <p class="panel muted">There are no polls yet.</p>
           )

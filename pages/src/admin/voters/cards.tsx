@@ -3,7 +3,7 @@
 import "../../../../layers/core/tallystream/languages/cards/cards.css";
 import "./cards.css";
 import { type ComponentChild, h } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import layout from "../../../../layers/core/tallystream/languages/cards/layout.json";
 import { type Language, loadLanguage } from "../../shared/language";
 import { codeLink, spoken, votingLink } from "../../shared/links";
@@ -56,8 +56,10 @@ function Sheets({ poll, cards, caption, language }: Props & { language: Language
   // A thousand QR codes take seconds, in which the page should not freeze.
   const [drawn, setDrawn] = useState(1);
   const ready = drawn >= sheets.length;
+  const printer = useRef<HTMLButtonElement>(null);
   useEffect(() => {
-    if (!ready) setDrawn(drawn + 5);
+    if (ready) printer.current?.focus();
+    else setDrawn(drawn + 5);
   }, [drawn, ready]);
   return (
     <>
@@ -66,6 +68,7 @@ function Sheets({ poll, cards, caption, language }: Props & { language: Language
           {ready ? caption : "Drawing the cards…"}
         </p>
         <button
+          ref={printer}
           type="button"
           class="primary"
           aria-disabled={!ready}

@@ -6,7 +6,7 @@ import { number } from "../../shared/language";
 import type { Poll } from "../../shared/types";
 import { Form } from "../forms/form";
 import { Text, Whole } from "../forms/inputs";
-import { Panel } from "../parts";
+import { facts, Panel } from "../parts";
 import type { SectionProps } from "../poll-screen";
 import { Fault } from "../problems";
 import { api } from "../server";
@@ -22,6 +22,9 @@ interface Issue {
   weight?: number | null;
 }
 
+/** `terms` names the group and weight of codes that have just been issued. */
+type Issued = Codes & { terms?: string };
+
 export const groupsHint = (poll: Poll) => {
   const groups = new Set(poll.questions.flatMap((question) => question.groups ?? []));
   return groups.size > 0 && `The questions name: ${[...groups].join(", ")}.`;
@@ -29,12 +32,12 @@ export const groupsHint = (poll: Poll) => {
 
 export function CodeCards({ poll }: SectionProps) {
   const path = `${pollPath(poll.id)}/codes`;
-  const [batch, setBatch] = useState<Codes | null>(null);
+  const [batch, setBatch] = useState<Issued | null>(null);
 
-  const issue = ({ count, group, weight }: Issue) =>
-    api<Codes>("POST", path, {
-      body: { count, ...(group && { group }), ...(weight && { weight }) },
-    });
+  async function issue({ count, group, weight }: Issue) {
+    const codes = await api<Codes>("POST", path, { body: { count, group, weight: weight ?? 1 } });
+    return { ...codes, terms: facts(group, weight && `weight ${number(weight)}`) };
+  }
 
   async function reprint({ first, count }: { first: number; count: number }) {
     if (first > poll.codes_issued) throw new Fault(`Card ${first} has not been issued.`, "first");
@@ -95,7 +98,7 @@ export function CodeCards({ poll }: SectionProps) {
   );
 }
 
-function Batch({ poll, batch }: { poll: Poll; batch: Codes }) {
+function Batch({ poll, batch }: { poll: Poll; batch: Issued }) {
   const { first, codes, revoked } = batch;
   const cards = useMemo(
     () =>
@@ -106,5 +109,5 @@ function Batch({ poll, batch }: { poll: Poll; batch: Codes }) {
   );
   const leftOut = revoked.length ? `, without ${revoked.length} revoked` : "";
   const caption = `Cards ${first} to ${first + codes.length - 1}${leftOut}`;
-  return <Cards poll={poll} cards={cards} caption={caption} />;
+  return <Cards poll={poll} cards={cards} caption={facts(caption, batch.terms)} />;
 }
