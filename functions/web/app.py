@@ -6,7 +6,6 @@ import addresses
 import documents
 from tallystream import languages
 from tallystream.encoding import to_json
-from tallystream.entries import photos
 from tallystream.entries.catalog import entries_of
 from tallystream.entries.views import listed
 from tallystream.errors import NotFound, Unavailable
@@ -14,6 +13,7 @@ from tallystream.http.api import Api, no_such_route
 from tallystream.http.requests import Request
 from tallystream.http.responses import HttpResponse, respond
 from tallystream.http.routes import Caller, Routes
+from tallystream.photos import service as photos
 from tallystream.polls import service as polls
 from tallystream.polls.views import poll_view
 from tallystream.runtime import Runtime

@@ -105,7 +105,10 @@ def change(
 
 
 def erase(edit: Edit, poll: Poll, id: int) -> Entry:
-    """The entry, its content and its claims. In a final poll it keeps its place in the result."""
+    """The entry, its content and its claims. Gives the entry as it was.
+
+    In a final poll it keeps its place in the result.
+    """
     before = store.require(edit.runtime, poll, id)
     if before.erased:
         return before
@@ -120,7 +123,7 @@ def erase(edit: Edit, poll: Poll, id: int) -> Entry:
     poll = questions.with_entry(poll, id, after.terms)
     poll = replace(poll, entries_version=poll.entries_version + 1)
     edit.save(poll, "entry.erased", entry=id, entry_version=after.version, old_photo=before.photo)
-    return after
+    return before
 
 
 def _add(

@@ -33,7 +33,8 @@ def erase(runtime: Runtime, by: str, poll_id: str, id: int) -> None:
     _remove_photos(runtime, poll, {words(i).get("old_photo") for i in history.every(runtime, poll)})
     history.take_out(runtime, poll, words)
     redaction.redact(runtime, poll)
-    outlast_caches(runtime)
+    if not entry.erased:
+        outlast_caches(runtime)
 
 
 def _remove_photos(runtime: Runtime, poll: Poll, shown_once: set[str | None]) -> None:
