@@ -117,7 +117,8 @@ def _poll_page(
 def _uploading(request: Request) -> dict[str, str]:
     """Photos go straight to the bucket, and are shown from there until they are public."""
     bucket = photos.upload_address(request.runtime)
-    return {"connect-src": f"'self' {bucket}", "img-src": f"'self' data: blob: {bucket}"}
+    within = bucket.removesuffix("/") + "/"  # without the slash, a policy allows that path alone
+    return {"connect-src": f"'self' {bucket}", "img-src": f"'self' data: blob: {within}"}
 
 
 def _to_mended_address(request: Request) -> HttpResponse | None:

@@ -45,6 +45,7 @@ def test_a_voter_proposes_with_a_photo_amends_and_sees_it_accepted_then_erased(p
     shows(page, "Waiting for a moderator")
     audit(page)
     button(page, "Change: A bench").click()
+    expect(page.get_by_role("dialog").locator("img")).to_have_js_property("naturalWidth", 1200)
     page.get_by_label("Title").fill("Two benches")
     button(page, "Send proposal").click()
     expect(button(page, "Change: Two benches")).to_be_visible()
@@ -56,7 +57,7 @@ def test_a_voter_proposes_with_a_photo_amends_and_sees_it_accepted_then_erased(p
     expect(card(page, "Two benches").locator("img")).to_have_attribute("src", added["thumbnail"])
     expect(card(page, "Two benches").locator("img")).to_have_js_property("naturalWidth", 480)
     vote(page, "Two benches")
-    ok(stack.organiser.delete(f"{poll.path}/entries/1", headers={"if-match": "*"}), 204)
+    ok(stack.organiser.delete(f"{poll.path}/entries/1"), 204)
     soon(page, page.get_by_text("taken off your ballot: Removed (#1)."))
     expect(page.get_by_text("Two benches")).to_have_count(0)
 
