@@ -33,7 +33,7 @@ BALLOTS = [
     (5, {"board": [5, 1, 2], "grants": {"1": 3, "5": 9}, "dues": "for", "shares": [1, 3]}),
     (1, {"board": [3, 4], "grants": {"2": 9, "3": 1}, "dues": "against", "poster": [1, 2]}),
     (1, {"board": [2], "dues": "against", "poster": [2, 1], "shares": [4], "mood": [3]}),
-    (1, {"board": [4, 3], "dues": "abstain"}),
+    (1, {"board": [4, 3], "dues": "abstain", "shares": [1]}),
 ]
 _FIELDS = {"ranked": "ranking", "points": "points", "motion": "motion"}
 

@@ -76,10 +76,10 @@ def test_an_archive_verifies_until_anything_in_it_is_changed(final):
         (b'"quota":3', b'"quota":4'),
         (b'"cost":40.5', b'"cost":41'),
         (b'"seats":2}', b'"seats":1}'),
-        (b'"ballots":3', b'"ballots":30'),
+        (b'"ballots":4,"paper"', b'"ballots":3,"paper"'),
         (b'"ballots":4', b'"ballots":40'),
     ]:
-        assert old not in text or not verify(text.replace(old, new).splitlines()).agrees, old
+        assert not verify(text.replace(old, new).splitlines()).agrees, old
     seed = json.loads(lines[0])["lot_seed"].encode()
     other_lots = (verify(text.replace(seed, b"%d" % n).splitlines()).agrees for n in range(20))
     assert not all(other_lots)

@@ -136,6 +136,8 @@ def _gap(found: "Verification") -> str:
             return where + _gap_in_counts(each.stated.result, each.recounted.result)
         if not each.agrees:
             return f"{where}its outcome is not the one that they and the lot give"
+    if not found.totals_fit:
+        return "its total of ballots does not fit those of its questions"
     return _gap_in_counts(found.footer.result, found.questions[0].recounted.result)
 
 

@@ -26,7 +26,12 @@ class Upload(Struct):
 
 def read_range(runtime: Runtime, key: str, start: int, length: int) -> bytes:
     wanted = f"bytes={start}-{start + length - 1}"
-    reply = clients.s3(runtime).get_object(Bucket=files.bucket(runtime), Key=key, Range=wanted)
+    try:
+        reply = clients.s3(runtime).get_object(Bucket=files.bucket(runtime), Key=key, Range=wanted)
+    except ClientError as error:
+        if error.response["Error"]["Code"] != "NoSuchKey":
+            raise
+        raise Unavailable("A file was removed while it was being read.") from error
     return reply["Body"].read()
 
 

@@ -38,7 +38,15 @@ class Verification(Struct, frozen=True):
     @property
     def agrees(self) -> bool:
         first = self.questions[0].recounted.result
-        return self.footer.result == first and all(each.agrees for each in self.questions)
+        stated_first = self.footer.result == first
+        return stated_first and self.totals_fit and all(each.agrees for each in self.questions)
+
+    @property
+    def totals_fit(self) -> bool:
+        """Questions are not linked, so the poll's ballots can only be bounded."""
+        counts = [each.recounted.result.ballots for each in self.questions]
+        ballots = counts[0] if self.footer.ballots is None else self.footer.ballots
+        return max(*counts, self.footer.paper) <= ballots <= sum(counts)
 
 
 def verify(lines: Iterable[bytes], receipt: str | None = None) -> Verification:

@@ -11,7 +11,7 @@ from tallystream.methods.decisions import Outcome
 from tallystream.methods.tally import ranked
 from tallystream.polls.locking import Edit, edit_poll
 from tallystream.polls.model import STATES, Poll, State
-from tallystream.results import store
+from tallystream.results import redaction, store
 from tallystream.runtime import Runtime
 
 _LEADERS = 100
@@ -41,6 +41,7 @@ def announce_result(
 ) -> bool:
     """False if the poll was cleared first. It stays on the agenda until this is done."""
     files.delete_under(runtime, files.runs(poll.box.id))
+    redaction.redact(runtime, poll)  # a try that an erasure overtook has left its file behind
     certified, finals = store.read(runtime, poll.box, range(len(poll.questions)))
     agreed = not any(final.drift for final in finals)
     results = ranked(finals[0].tally, poll.standing_entries(poll.questions[0]), final=True)
