@@ -103,6 +103,7 @@ def test_lists_filter_and_sort_and_page(world):
         assert listed_ids(poll, limit=limit, sort="newest", question="south") == [4, 2, 1]
         assert listed_ids(poll, limit=limit, sort="votes", category="Parks") == [3, 4, 1]
         assert listed_ids(poll, limit=limit, sort="votes", question="south") == [2, 1, 4]
+    assert listed_ids(poll, ref="null") == []
     refused(poll.public("/entries", question="west"), 404, "question_unknown")
     refused(poll.public("/entries", sort="best"), 422, "field_invalid")
 

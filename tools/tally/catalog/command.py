@@ -50,6 +50,7 @@ def import_file(
     """
     from tally.catalog import reading
     from tally.catalog.importing import Importer
+    from tally.client import ApiError
 
     importer = Importer(target.api, poll)
     catalog = reading.read(file, reading.Hints(**hints), importer.terms)
@@ -75,6 +76,9 @@ def import_file(
             plan = importer.add(plan)
             importer.update(plan.differences if update else [])
         except click.ClickException as error:
+            if isinstance(error, ApiError) and error.status in (409, 422):  # it would come again
+                kept = "What was imported before this stays, and will not be added twice."
+                raise click.ClickException(f"{error.message} {kept}") from error
             raise click.ClickException(f"{error.message} Run it again to finish.") from error
     _report(plan, dry_run, update, as_json)
 

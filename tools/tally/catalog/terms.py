@@ -1,8 +1,10 @@
 """What a poll asks of its entries: the questions they may stand in, and whether they need costs."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from tally.output import some
@@ -11,6 +13,7 @@ from tally.tables.reading import BadRow
 from tallystream.entries.forms import NewEntry
 
 _BETWEEN_QUESTIONS = re.compile(r"[,;|\n]")
+_MOST_PARTS = 100
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,8 @@ class Terms:
 
     def _named_in(self, cell: str) -> list[str]:
         parts = [part.strip() for part in _BETWEEN_QUESTIONS.split(cell) if part.strip()]
+        if len(parts) > _MOST_PARTS:
+            raise BadRow(f"questions lists over {_MOST_PARTS} names.")
         ids = []
         while parts:
             # A title may hold commas of its own, so the longest run of parts that fits wins.
@@ -76,6 +81,13 @@ class Terms:
         return ids
 
     def _called(self, name: str) -> list[str]:
-        return [q.id for q in self.questions if q.id == name] or [
-            q.id for q in self.questions if plain(name) in (plain(q.id), plain(q.title or ""))
-        ]
+        alike = self._ids_by_name.get(plain(name), [])
+        return [name] if name in alike else alike
+
+    @cached_property
+    def _ids_by_name(self) -> dict[str, list[str]]:
+        ids = defaultdict(list)
+        for question in self.questions:
+            for name in {plain(question.id), plain(question.title or question.id)}:
+                ids[name].append(question.id)
+        return ids

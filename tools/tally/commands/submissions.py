@@ -37,8 +37,7 @@ def submissions() -> None:
 @with_target
 def list_submissions(target: "Target", poll: str, status: str, as_json: bool) -> None:
     """List submissions, the oldest first."""
-    wanted = {} if status == "all" else {"status": status}
-    found = list(target.api.every(f"/api/polls/{poll}/submissions", **wanted))
+    found = list(target.api.every(f"/api/polls/{poll}/submissions", status=status))
     if as_json:
         return print_json(found)
     return fields.print_list(found, "status", "version", "entry", "reason")

@@ -1,6 +1,6 @@
 """What moderators send. A submission itself has an entry's form."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -15,4 +15,4 @@ class Rejection(Form, frozen=True):
 
 
 class Queue(NumberPaging, frozen=True):
-    status: Status | None = None
+    status: Literal[Status, "all"] = "all"

@@ -21,7 +21,7 @@ from tallystream.versions import Expected
 
 
 def page(runtime: Runtime, poll: Poll, query: Queue) -> tuple[list[Submission], str | None]:
-    return store.page(runtime, poll, query.status, query.cursor)
+    return store.page(runtime, poll, None if query.status == "all" else query.status, query.cursor)
 
 
 def read(runtime: Runtime, poll: Poll, id: int) -> Submission:
