@@ -63,6 +63,11 @@ def test_a_script_must_name_an_encoding_that_can_only_be_guessed(load):
     assert load(WESTERN, "--encoding", "cp1252")[1] == [("Crèche",), ("Benches",)]
 
 
+def test_the_right_encoding_mends_what_a_wrong_one_stored(load):
+    assert load(WESTERN, "--encoding", "cp1250")[1] == [("Crčche",), ("Benches",)]
+    assert load(WESTERN, "--encoding", "cp1252", "--update")[1] == [("Crèche",), ("Benches",)]
+
+
 def test_a_terminal_is_shown_the_readings_and_asked(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     monkeypatch.setattr(click.termui, "visible_prompt_func", lambda _: "cp1252")

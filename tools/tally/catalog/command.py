@@ -62,7 +62,7 @@ def import_file(
             offer = f" To import the other {good:,}, pass --skip-bad-rows." if good else ""
             raise click.ClickException(f"{file} has {bad}. Nothing was imported.{offer}")
         note(f"Skipping {bad}.")
-    plan = importer.plan(catalog, thorough=update)
+    plan = importer.plan(catalog, hints["encoding"], thorough=update)
     note_all(plan.notes)
     note_all(
         [

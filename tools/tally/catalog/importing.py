@@ -52,7 +52,7 @@ class Importer:
         self._poll = api.json("GET", self._path)
         self.terms = Terms.of(self._poll)
 
-    def plan(self, catalog: Catalog, *, thorough: bool) -> Plan:
+    def plan(self, catalog: Catalog, encoding: str | None, *, thorough: bool) -> Plan:
         """Writes nothing, and refuses an import that could not be finished."""
         listings, rows = catalog.listings, [listing.entry for listing in catalog.listings]
         stored, keys = self._stored(), matching.import_keys(rows)
@@ -62,6 +62,8 @@ class Importer:
         keys = matching.dealt_by_cost(rows, keys, {key: stored[id] for key, id in holders.items()})
         known = {n: holders[key] for n, key in enumerate(keys) if key in holders}
         found = matching.matched(rows, stored, known)
+        if encoding:
+            found = matching.misread(rows, stored, found, encoding)
         new = [(listings[n], keys[n]) for n in range(len(listings)) if n not in found]
         if new and self._poll["state"] in ("closed", "final"):
             raise click.ClickException("This poll is closed, and takes no new entries.")

@@ -11,6 +11,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import product
 
+from msgspec.structs import replace
+
+from tally.tables.text import OLD_ENCODINGS
 from tallystream.entries.forms import NewEntry
 from tallystream.entries.model import Entry, created
 from tallystream.entries.views import ListedEntry
@@ -20,7 +23,13 @@ _KEYED = ("title", "owner", "content", "photo", "category", "ref")
 # The owners are the same, or the entry has none, or the row. Another owner means another entry.
 _OWNERS = (("owner", "owner"), (None, "owner"), ("owner", None))
 # What else a row and an entry may share beside the title, the closest likeness first.
-_DETAILS = (("category", "summary", "cost"), ("category", "summary"), ("summary",), ("category",), ())
+_DETAILS = (
+    ("category", "summary", "cost"),
+    ("category", "summary"),
+    ("summary",),
+    ("category",),
+    (),
+)
 
 
 def import_keys(rows: Sequence[NewEntry]) -> list[str]:
@@ -82,11 +91,42 @@ def matched(
     return found
 
 
+def misread(
+    rows: Sequence[NewEntry],
+    stored: Mapping[int, ListedEntry],
+    found: Mapping[int, int],
+    encoding: str,
+) -> dict[int, int]:
+    """Those `found`, and the rows that an earlier import stored under the wrong encoding."""
+    found = dict(found)
+    for wrong in OLD_ENCODINGS:
+        taken = set(found.values())
+        left = {id: entry for id, entry in stored.items() if id not in taken}
+        if not left or len(found) == len(rows):
+            break
+        garbled = {
+            n: _garbled(row, encoding, wrong) for n, row in enumerate(rows) if n not in found
+        }
+        indexes = [n for n, row in garbled.items() if row != rows[n]]
+        pairs = matched([garbled[n] for n in indexes], left, {})
+        found |= {indexes[place]: id for place, id in pairs.items()}
+    return found
+
+
+def _garbled(row: NewEntry, right: str, wrong: str) -> NewEntry:
+    texts = {name: getattr(row, name) for name in ("title", "owner") if getattr(row, name)}
+    return replace(
+        row, **{n: t.encode(right, "replace").decode(wrong, "replace") for n, t in texts.items()}
+    )
+
+
 def _apart(row: Entry, entry: ListedEntry) -> bool:
     """Two refs that differ are two entries, and so are namesakes with no question in common."""
     if row.ref and entry.ref:
         return True
-    return bool(row.questions and entry.questions and set(row.questions).isdisjoint(entry.questions))
+    return bool(
+        row.questions and entry.questions and set(row.questions).isdisjoint(entry.questions)
+    )
 
 
 def _look(entry: Entry | ListedEntry, *fields: str | None) -> tuple[object, ...]:

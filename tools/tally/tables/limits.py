@@ -16,7 +16,11 @@ WORKBOOK_UNPACKED_BYTES = 256 * 1024 * 1024
 WORKBOOK_ROWS = 1_100_000  # a little over one full sheet
 WORKBOOK_SPANNED_CELLS = 10_000_000
 WORKBOOK_MEMORY_BYTES = 450 * 1024 * 1024
-WORKBOOK_CPU_SECONDS = 4
+
+
+def workbook_cpu_seconds(data: bytes) -> int:
+    """A large roll needs longer on a slow machine. A small file that takes long is no roll."""
+    return 3 + 2 * (len(data) >> 20)
 
 
 class UnreadableFile(click.ClickException):

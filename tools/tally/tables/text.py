@@ -12,11 +12,11 @@ from tally.tables import limits
 from tally.tables.limits import UnreadableFile
 
 # What spreadsheets and editors save. A longer list only gives more ways to guess wrong.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+OLD_ENCODINGS = (
     *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),
-    *("gb18030", "big5"),
+    *("mac-roman", "gb18030", "big5"),
 )
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *OLD_ENCODINGS)
 _COMMONEST = "cp1252"
 _SAMPLE_BYTES = 200_000
 _ASCII_LINES = re.compile(rb"[\x01-\x7f]*\n")

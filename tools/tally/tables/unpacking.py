@@ -28,12 +28,12 @@ from tally.tables.limits import UnreadableFile
 REFUSED = 3  # the exit status, with the cause on standard output
 
 
-def _limit_this_process() -> None:
+def _limit_this_process(cpu_seconds: int) -> None:
     with contextlib.suppress(ImportError, ValueError):  # not every system has both limits
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_CPU, (limits.WORKBOOK_CPU_SECONDS,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds,) * 2)
         resource.setrlimit(resource.RLIMIT_AS, (limits.WORKBOOK_MEMORY_BYTES,) * 2)
 
 
@@ -97,9 +97,10 @@ def _text(value: object) -> str | dict[str, str]:
 
 
 def main() -> int:
-    _limit_this_process()
+    data = sys.stdin.buffer.read()
+    _limit_this_process(limits.workbook_cpu_seconds(data))
     try:
-        sheets = json.dumps(list(_sheets(sys.stdin.buffer.read())), separators=(",", ":"))
+        sheets = json.dumps(list(_sheets(data)), separators=(",", ":"))
     except (CalamineError, zipfile.BadZipFile, UnreadableFile) as error:
         own = isinstance(error, UnreadableFile)
         sys.stdout.write(

@@ -52,7 +52,7 @@ def _unpacked(data: bytes) -> list[_Sheet]:
     if done.returncode:
         raise UnreadableFile(
             f"This workbook's cells take over {limits.WORKBOOK_MEMORY_BYTES >> 20} MiB or "
-            f"{limits.WORKBOOK_CPU_SECONDS} seconds to unpack: it is too large, or damaged. "
+            f"{limits.workbook_cpu_seconds(data)} seconds to unpack: it is too large, or damaged. "
             "Save the sheet as CSV."
         )
     return msgspec.json.decode(done.stdout, type=list[_Sheet])
