@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tally.cli import main
 from tests.pages.browsing import button, organiser_page, shows, soon
 from tests.pages.organising import confirm
+from tests.support.photos import opened
 from tests.support.site import Poll, ok
 
 LARGE_PNG = """() => Object.assign(document.createElement("canvas"), { width: 3000, height: 2000 })
@@ -85,7 +86,8 @@ def test_a_large_photo_is_shrunk_and_shown_to_voters(laptop, stack):
 
     photos = laptop.open(f"/p/{poll.id}").locator("img")
     expect(photos).to_have_count(1)
-    expect(photos).to_have_js_property("naturalWidth", 1200)
+    expect(photos).to_have_js_property("naturalWidth", 480)
+    assert opened(stack.public.get(ok(poll.get("/entries/1"))["photo"])).size == (1200, 800)
 
 
 def test_an_edit_that_meets_another_shows_both_and_loses_neither(laptop, stack):

@@ -1,44 +1,28 @@
 """Moderating submissions, and reviewing an open poll for stuffing."""
 
-import io
-
 import httpx
-from PIL import Image
 from playwright.sync_api import expect
 
 from tests.pages.browsing import button, shows, soon
 from tests.pages.organising import confirm, fill, question, section, staff_token, tab
 from tests.pages.test_accessibility import MARKUP, audit
-from tests.support.site import Poll, Site, bearer, eventually, if_match, ok
-
-
-def as_voter(voter, method, poll, suffix, body=None, version=None):
-    headers = bearer(voter.token) | if_match(version)
-    return poll.site.public.request(method, poll.path + suffix, json=body, headers=headers)
-
-
-def uploaded_photo(voter, poll):
-    picture = io.BytesIO()
-    Image.new("RGB", (900, 600), "teal").save(picture, "JPEG")
-    request = {"content_type": "image/jpeg"}
-    form = ok(as_voter(voter, "POST", poll, "/submissions/photos", request), 201)
-    files = {"file": picture.getvalue()}
-    httpx.post(form["url"], data=form["fields"], files=files, trust_env=False).raise_for_status()
-    return form["photo"]
+from tests.support.authors import Author
+from tests.support.photos import picture
+from tests.support.site import Poll, Site, eventually, ok
 
 
 def test_a_moderator_approves_edits_rejects_and_erases(phone, stack):
     poll = stack.poll(0, submissions=True)
-    voter = poll.voter()
-    pond = {"title": "Pond", "content": MARKUP, "photo": uploaded_photo(voter, poll)}
+    author = Author(poll)
+    pond = {"title": "Pond", "content": MARKUP, "photo": author.photo(picture(size=(900, 600)))}
     sent = [pond, {"title": "Benchs"}, {"title": "Casino"}, {"title": "Abuse"}]
-    ids = [ok(as_voter(voter, "POST", poll, "/submissions", one), 201)["id"] for one in sent]
+    ids = [ok(author.submit(**one), 201)["id"] for one in sent]
     page = section(phone, poll, "submissions", staff_token(poll, "moderator"))
     shows(page, "4 submissions waiting")
     expect(page.locator("img")).to_have_js_property("naturalWidth", 900)
     audit(page)
 
-    ok(as_voter(voter, "PATCH", poll, f"/submissions/{ids[0]}", {"content": "Swapped"}, version=1))
+    ok(author.amend(ids[0], content="Swapped"))
     button(page, "Approve Pond").click()
     shows(page, "Its author has changed it meanwhile.")
     shows(page, "Swapped")
@@ -48,7 +32,7 @@ def test_a_moderator_approves_edits_rejects_and_erases(phone, stack):
 
     button(page, "Edit Benchs").click()
     fill(page, {"Title": "Benches"})
-    ok(as_voter(voter, "PATCH", poll, f"/submissions/{ids[1]}", {"owner": "Ann"}, version=1))
+    ok(author.amend(ids[1], owner="Ann"))
     button(question(page), "Approve").click()
     shows(page, "Its author has changed it meanwhile.")
     expect(page.get_by_label("Owner")).to_have_value("Ann")
@@ -58,8 +42,7 @@ def test_a_moderator_approves_edits_rejects_and_erases(phone, stack):
     button(question(page), "Reject").click()
     confirm(page, "Erase Abuse", "Erase")
     shows(page, "0 submissions waiting")
-    mine = ok(as_voter(voter, "GET", poll, "/submissions/mine"))["submissions"]
-    assert {one["id"]: (one["status"], one["reason"]) for one in mine} == {
+    assert {one["id"]: (one["status"], one["reason"]) for one in author.own()} == {
         ids[0]: ("approved", None),
         ids[1]: ("approved", None),
         ids[2]: ("rejected", "Not in a park."),
@@ -73,6 +56,17 @@ def test_a_moderator_approves_edits_rejects_and_erases(phone, stack):
     confirm(page, "Erase Pond", "Erase")
     expect(page.locator(".lines b")).to_have_text(["Removed", "Benches"])
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_what_waits_can_be_approved_after_submissions_are_turned_off(laptop, stack):
+    poll = stack.poll(0, submissions=True)
+    ok(Author(poll).submit("Pond"), 201)
+    ok(poll.patch("", {"submissions": False}))
+    page = section(laptop, poll)
+    tab(page, "Submissions")
+    button(page, "Approve Pond").click()
+    shows(page, "0 submissions waiting")
+    assert ok(poll.get("/entries/1"))["title"] == "Pond"
 
 
 def test_a_burst_is_seen_set_aside_and_counted_again(phone, stack):

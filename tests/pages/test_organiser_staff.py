@@ -17,7 +17,7 @@ from tests.pages.organising import (
     until_final,
 )
 from tests.pages.test_accessibility import MARKUP, audit
-from tests.support.site import ok
+from tests.support.site import eventually, ok
 
 TABS = {
     "moderator": "Overview Entries Submissions",
@@ -97,6 +97,18 @@ def test_the_helpdesk_sees_who_has_voted_and_replaces_a_lost_code(phone, stack):
     assert ok(poll.get("/codes/2"))["revoked"]
 
 
+def test_a_pick_on_paper_is_found_in_a_long_catalog(laptop, stack):
+    poll = stack.poll(251, certify="manual")
+    ok(poll.post("/close"))
+    page = section(laptop, poll, "paper")
+    shows(page, "Search for the others.")
+    fill(page, {"Sheet": "A-1", "Search": "251", "Choice": "Entry 251"})
+    fill(page, {"Search": "17"})
+    confirm(page, "Enter ballot")
+    shows(page, "Sheet A-1 is entered.")
+    eventually(lambda: poll.votes() == {251: 1})
+
+
 def test_paper_is_entered_and_the_result_certified_published_and_frozen(phone, stack):
     questions = [
         {"id": "chair", "title": "Chair", "rule": {"kind": "ranked", "min_choices": 2}}
@@ -173,5 +185,5 @@ def test_paper_is_entered_and_the_result_certified_published_and_frozen(phone, s
     page.get_by_label("To confirm").fill(poll.id)
     page.keyboard.press("Enter")
     shows(page, "This is the last certified result")
-    shows(page, sha256)
+    shows(page, ok(poll.get("/archive"))["sha256"])
     shows(page, "The counts are sealed.")

@@ -5,7 +5,7 @@ import { pollPath } from "../shared/api";
 import { StateBadge } from "../shared/parts";
 import type { Poll } from "../shared/types";
 import { Entries } from "./entries/entries";
-import { Submissions } from "./entries/submissions";
+import { Submissions, useHasQueue } from "./entries/submissions";
 import { pollPlace } from "./navigation";
 import { Overview } from "./overview/overview";
 import { Heading, Loaded } from "./parts";
@@ -31,7 +31,7 @@ interface Section {
   label: string;
   View: FunctionComponent<SectionProps>;
   needs?: Permission;
-  fits?: (poll: Poll) => boolean;
+  fits?: (poll: Poll, hasQueue: boolean) => boolean;
 }
 
 const byCode = (poll: Poll) => poll.access === "code";
@@ -44,7 +44,7 @@ const SECTIONS: Section[] = [
     needs: "moderate",
     fits: (poll) => poll.entry_count > 0 || poll.questions.some(hasEntries),
   },
-  { label: "Submissions", View: Submissions, needs: "moderate", fits: (poll) => poll.submissions },
+  { label: "Submissions", View: Submissions, needs: "moderate", fits: (_, hasQueue) => hasQueue },
   { label: "Codes", View: CodeCards, needs: "manage_poll", fits: byCode },
   { label: "Voters", View: Voters, needs: "look_up_voters", fits: byCode },
   { label: "Paper", View: Paper, needs: "help_voters", fits: (poll) => poll.certify === "manual" },
@@ -62,38 +62,41 @@ const SECTIONS: Section[] = [
 export function PollScreen({ id, section, item }: { id: string; section?: string; item?: string }) {
   const reading = useReading(`poll ${id}`, () => api<Poll>("GET", pollPath(id)), { seconds: 3 });
 
-  function draw(poll: Poll) {
-    const offered = SECTIONS.filter(
-      ({ needs, fits }) => (!needs || may(needs)) && (!fits || fits(poll)),
-    );
-    const named = offered.find(({ label }) => label.toLowerCase() === section);
-    const { label: current, View } = named ?? { label: "Overview", View: Overview };
-    return (
-      <>
-        <div class="row spread">
-          <Heading screen={current}>{poll.title}</Heading>
-          <StateBadge state={poll.state} />
-        </div>
-        <nav class="tabs" aria-label="This poll">
-          {offered.map(({ label }) => (
-            <a
-              key={label}
-              href={pollPlace(id, label.toLowerCase())}
-              aria-current={label === current ? "page" : undefined}
-            >
-              {label}
-            </a>
-          ))}
-        </nav>
-        <View poll={poll} item={item} />
-      </>
-    );
-  }
-
   return (
     <>
       {!reading.data && reading.error && <Heading>This could not be shown</Heading>}
-      <Loaded reading={reading}>{draw}</Loaded>
+      <Loaded reading={reading}>
+        {(poll) => <Sections poll={poll} section={section} item={item} />}
+      </Loaded>
+    </>
+  );
+}
+
+function Sections({ poll, section, item }: SectionProps & { section?: string }) {
+  const hasQueue = useHasQueue(poll);
+  const offered = SECTIONS.filter(
+    ({ needs, fits }) => (!needs || may(needs)) && (!fits || fits(poll, hasQueue)),
+  );
+  const named = offered.find(({ label }) => label.toLowerCase() === section);
+  const { label: current, View } = named ?? { label: "Overview", View: Overview };
+  return (
+    <>
+      <div class="row spread">
+        <Heading screen={current}>{poll.title}</Heading>
+        <StateBadge state={poll.state} />
+      </div>
+      <nav class="tabs" aria-label="This poll">
+        {offered.map(({ label }) => (
+          <a
+            key={label}
+            href={pollPlace(poll.id, label.toLowerCase())}
+            aria-current={label === current ? "page" : undefined}
+          >
+            {label}
+          </a>
+        ))}
+      </nav>
+      <View poll={poll} item={item} />
     </>
   );
 }

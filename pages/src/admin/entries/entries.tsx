@@ -72,7 +72,7 @@ function List({ poll, all, query }: { poll: Poll; all: Catalog; query: string })
 function Line({ poll, entry }: { poll: Poll; entry: NamedEntry }) {
   const effect =
     poll.state === "final"
-      ? "The result stays as it is, and shows it as removed."
+      ? "The result stays as it is, and shows it as removed. The archive is written again without its text, so its SHA-256 changes."
       : "It is withdrawn too: it leaves the ballot and the results.";
   return (
     <li>

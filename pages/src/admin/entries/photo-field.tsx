@@ -58,6 +58,7 @@ export function PhotoField({ pollId, stored }: { pollId: string; stored?: string
             {...wiring}
             type="file"
             accept="image/*"
+            data-expects="This photo can no longer be used. Choose it again."
             onChange={(event) => attach(event.currentTarget)}
           />
           <Alert>{problem.value}</Alert>

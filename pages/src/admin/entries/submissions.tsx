@@ -13,7 +13,7 @@ import { go, pollPlace } from "../navigation";
 import { Action, Loaded, Picker } from "../parts";
 import type { SectionProps } from "../poll-screen";
 import { api, everyOf, useReading } from "../server";
-import { drafts } from "../state";
+import { drafts, may } from "../state";
 import { ENTRY_WORDING, EntryFields, entryFacts } from "./entry-fields";
 import { Photo } from "./photo-field";
 
@@ -32,6 +32,17 @@ const pathOf = (poll: Poll, { id }: Submission) => `${pollPath(poll.id)}/submiss
 /** With the version that was shown, so that nothing is published unread. */
 const approve = (poll: Poll, submission: Submission, edits: object = {}) =>
   api("POST", `${pathOf(poll, submission)}/approve`, { body: edits, version: submission.version });
+
+/** Turning submissions off must not hide those that still wait. */
+export function useHasQueue(poll: Poll): boolean {
+  const path = `${pollPath(poll.id)}/submissions?status=pending`;
+  async function anyWaiting() {
+    if (poll.submissions || !may("moderate")) return false;
+    return (await api<{ submissions: Submission[] }>("GET", path)).submissions.length > 0;
+  }
+  const waiting = useReading(`any ${path}`, anyWaiting, { stamp: String(poll.submissions) });
+  return poll.submissions || Boolean(waiting.data);
+}
 
 export function Submissions({ poll, item }: SectionProps) {
   const [status, setStatus] = useState<Submission["status"]>("pending");
@@ -90,7 +101,7 @@ function Line({ poll, submission }: Props) {
       <Photo src={submission.preview} />
       <div class="stack">
         <div>
-          <b dir="auto">{title}</b>
+          <b dir="auto">{title || "Removed"}</b>
           <p class="muted">{entryFacts(submission, poll)}</p>
         </div>
         {submission.content && (

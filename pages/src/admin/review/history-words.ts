@@ -18,7 +18,7 @@ const DEEDS: Record<string, string> = {
   "entry.withdrawn": "withdrew an entry",
   "entry.restored": "restored an entry",
   "entry.erased": "erased an entry",
-  "submission.approved": "approved a submission",
+
   "codes.issued": "issued codes",
   "codes.fetched": "looked at codes",
   "code.replaced": "replaced a code",
@@ -51,11 +51,12 @@ const CHOICES: Record<string, Record<string, string>> = {
 };
 
 /** They mean something only to a program. */
-const UNTOLD = ["entry_version", "id", "reference"];
+const UNTOLD = ["entry_version", "id", "old_photo", "reference", "submission"];
 
 const spaced = (name: string) => name.replace(/[._]/g, " ");
 
-export const deedOf = ({ action }: HistoryLine) => DEEDS[action] ?? spaced(action);
+export const deedOf = ({ action, detail }: HistoryLine) =>
+  detail?.submission ? "approved a submission" : (DEEDS[action] ?? spaced(action));
 
 function valueInWords(name: string, value: unknown, { currency }: Poll): string {
   if (value === null) return "none";

@@ -1,8 +1,9 @@
 // The marks on a paper ballot: typing them in, reading them back, and spelling them for the API.
 
 import { Fragment } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { type Catalog, standsIn } from "../../shared/entries";
+import { matching } from "../../shared/search";
 import type { Answer, BallotBody, Motion, Poll, Question } from "../../shared/types";
 import { Group } from "../forms/field";
 import { Choice, Whole } from "../forms/inputs";
@@ -25,6 +26,10 @@ interface Props {
   entries: Catalog;
   marks: Marks[];
 }
+
+const SEARCH_ABOVE = 20;
+// A list of thousands takes a second to draw, for each pick.
+const MOST_OFFERED = 250;
 
 const MOTIONS = { "": "Blank", for: "For", against: "Against", abstain: "Abstain" };
 
@@ -75,18 +80,38 @@ export const AnswerFields = ({ poll, entries, marks }: Props) => (
 function Picks(props: { at: string; question: Question; entries: Catalog; picks?: Pick[] }) {
   const { at, question, entries, picks = [] } = props;
   const { kind } = question.rule;
-  const options = useMemo(() => {
-    // A paper may name an entry that was withdrawn after it was printed. The count passes over it.
-    const standing = [...entries.values()].filter((one) => standsIn(one, question));
-    return Object.fromEntries([
-      ["", "None"],
-      ...standing.map(({ id, name, withdrawn }) => [id, withdrawn ? `${name} (withdrawn)` : name]),
-    ]);
-  }, [entries, question.id]);
+  const [query, setQuery] = useState("");
+  // A paper may name an entry that was withdrawn after it was printed. The count passes over it.
+  const standing = useMemo(
+    () => [...entries.values()].filter((one) => standsIn(one, question)),
+    [entries, question.id],
+  );
+  const found = useMemo(() => standing.filter(matching(query)), [standing, query]);
+  const picked = picks.flatMap(({ entry }) => entries.get(Number(entry)) ?? []);
+  const options = Object.fromEntries([
+    ["", "None"],
+    ...[...found.slice(0, MOST_OFFERED), ...picked].map(({ id, name, withdrawn }) => [
+      id,
+      withdrawn ? `${name} (withdrawn)` : name,
+    ]),
+  ]);
   const spare = picks.at(-1)?.entry || !picks.length ? 1 : 0;
   const lines = kind === "single" ? 1 : picks.length + spare;
   return (
     <>
+      {standing.length > SEARCH_ABOVE && (
+        <input
+          type="search"
+          placeholder="Search, to shorten the lists below"
+          aria-label="Search"
+          value={query}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        />
+      )}
+      {found.length > MOST_OFFERED && (
+        <small>The lists hold the first {MOST_OFFERED} entries. Search for the others.</small>
+      )}
       {Array.from({ length: lines }, (_, n) => (
         <div key={n} class="pick">
           <Choice
