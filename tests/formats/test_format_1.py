@@ -75,6 +75,22 @@ def test_codes_and_tokens_keep_their_meaning(old):
     assert ok(poll.get("/codes", first=1, count=7))["codes"] == CODES["code"]
 
 
+def test_picks_go_back_only_to_tokens_from_before_the_upgrade(old):
+    earlier, later = old.voter("code", 0), old.poll("code").voter(code=CODES["code"][0])
+    assert ok(earlier.get())["choices"] == [1, 2]
+    assert "choices" not in ok(later.get())
+    assert "choices" not in ok(old.poll("code").admit(code=CODES["code"][0]), 201)["ballot"]
+    refused(later.choose(1, 2), 428)  # a right guess is not taken for a repeat
+    refused(later.toggle("PUT", 1), 409)
+
+    assert ok(later.choose(1, 2, version=1))["version"] == 2
+    assert "choices" not in ok(earlier.get())
+
+
+def test_the_archive_of_a_cleared_poll_can_be_fetched(old, tmp_path):
+    assert verified(old.poll("cleared"), tmp_path) == {1: 2, 2: 1}
+
+
 def test_the_importer_knows_its_rows_again(old, tmp_path, monkeypatch):
     file = tmp_path / "catalog.csv"
     file.write_text(FORMAT_1["catalog"], encoding="utf-8")
