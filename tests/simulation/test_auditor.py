@@ -1,46 +1,128 @@
+"""One sound run's journal, with one thing in it made untrue. The sabotages test the rest."""
+
+import copy
+import gzip
+from dataclasses import replace
+from functools import cache
+
 import pytest
 
-from tests.simulator.auditor import Allowances, audit
-from tests.simulator.journal import Answer, Journal, PollLog, Vote, VoterLog
+from tests.simulator.auditor import audit
+from tests.simulator.cloud import Cloud
+from tests.simulator.journal import BallotWrite, Snapshot
+from tests.simulator.run import Run, quiet
 
 
-def vote(entry, status, at, version=1, if_match=None):
-    return Vote({entry: 1}, if_match, Answer(status, {"version": version}, at, at + 1))
+@cache
+def sound(seed):
+    cloud = Cloud(seed)
+    with quiet():
+        run = Run(cloud)
+        assert run.outcome().verdict.complaints == []
+    return run.journal, cloud.weather.skew_seconds
 
 
-def complaints(votes, stored, **voter):
-    """For one voter, whose stored ballot the product has counted faithfully."""
-    read_back = Answer(200, {"choices": [stored], "withdrawn": []}, 99, 99)
-    rows = [{"id": stored, "votes": 1, "points": 1}]
-    poll = PollLog(
-        voters={"code": VoterLog(votes, read_back=read_back, **voter)},
-        closed_at=50,
-        results=[Answer(200, {"final": True, "ballots": 1, "entries": rows}, 99, 99)],
-        entries=[{"id": id, "withdrawn": False} for id in (1, 2)],
-        counters={"ballots": 1, "votes": {str(stored): 1}, "points": {str(stored): 1}},
-    )
-    return " ".join(audit(Journal({"poll": poll}), Allowances(5, 0)).complaints)
+def complaints_after(tamper):
+    """For the first seed in which `tamper` finds something to change."""
+    for seed in range(1, 30):
+        journal, skew_seconds = sound(seed)
+        log = copy.deepcopy(journal.polls["kept"])
+        try:
+            tamper(log)
+        except StopIteration:
+            continue
+        return " ".join(audit(replace(journal, polls={"kept": log}), skew_seconds).complaints)
+    raise AssertionError("No seed had anything to change.")
 
 
-@pytest.mark.parametrize("stored", [1, 2])
-def test_a_vote_of_unknown_outcome_may_count_or_not(stored):
-    assert complaints([vote(1, 201, 0), vote(2, 503, 10)], stored) == ""
+def stored(log, fits=lambda vote: True):
+    """An accepted vote that wrote."""
+    causes = (write.cause for write in log.writes if isinstance(write, BallotWrite))
+    votes = (each for each in causes if getattr(each, "route", "") == "PUT /ballot")
+    return next(vote for vote in votes if vote.accepted and fits(vote))
+
+
+def final(log):
+    last = [write for write in log.writes if isinstance(write, Snapshot)][-1]
+    return [
+        write
+        for write in log.writes
+        if isinstance(write, Snapshot) and write.box == last.box and write.certificate
+    ]
+
+
+def refused_but_stored(log):
+    vote = stored(log)
+    vote.status, vote.answer = 412, {"code": "stale_version", "detail": ""}
+
+
+def accepted_but_not_stored(log):
+    vote = stored(log, lambda vote: vote.status == 201)
+    log.writes[:] = [w for w in log.writes if not (isinstance(w, BallotWrite) and w.cause is vote)]
+
+
+def overwritten_unseen(log):
+    stored(log, lambda vote: vote.answer["version"] > 1).if_match = None
+
+
+def two_ballots_as_one_version(log):
+    vote = stored(log, lambda vote: vote.answer["version"] == 2)
+    log.writes[:] = [
+        replace(w, version=1) if isinstance(w, BallotWrite) and w.cause is vote else w
+        for w in log.writes
+    ]
+
+
+def accepted_after_the_close(log):
+    for seen in (write for write in log.writes if isinstance(write, Snapshot)):
+        seen.poll["closes_at"] = "2020-01-01T00:00:00Z"
+
+
+def a_500(log):
+    stored(log).status = 500
+
+
+def another_outcome(log):
+    for seen in final(log):
+        outcomes = (each["outcome"] or {} for each in seen.certificate.results.values())
+        next(each for each in outcomes if each.get("winners"))["winners"].pop()
+
+
+def a_receipt_for_the_organiser(log):
+    receipt = stored(log, lambda vote: "receipt" in vote.answer).answer["receipt"]
+    next(e for e in log.exchanges if e.route == "GET /voters" and e.accepted).answer["n"] = receipt
+
+
+def a_sealed_count_shown(log):
+    asked = next(e for e in log.exchanges if e.refused and e.answer["code"] == "results_sealed")
+    asked.status = 200
+
+
+def another_archive(log):
+    for seen in final(log):
+        text = gzip.decompress(seen.certificate.archive)
+        seen.certificate = replace(seen.certificate, archive=gzip.compress(text, 1))
+
+
+def no_event(log):
+    log.announcements.clear()
 
 
 @pytest.mark.parametrize(
-    ("votes", "stored", "naming"),
+    ("tamper", "naming"),
     [
-        ([vote(1, 201, 0), vote(2, 412, 10)], 2, "not their last ballot"),
-        ([vote(1, 201, 0), vote(2, 200, 10, 2, "1")], 1, "not their last ballot"),
-        ([vote(1, 503, 0), vote(2, 201, 10)], 1, "not their last ballot"),
-        ([vote(1, 201, 0), vote(2, 200, 10, 2)], 2, "If-Match None was accepted"),
-        ([vote(1, 201, 0), vote(2, 201, 0)], 2, "both accepted as version 1"),
-        ([vote(1, 201, 60)], 1, "after the close"),
+        (refused_but_stored, "refused, and yet it wrote"),
+        (accepted_but_not_stored, "201 is for a first ballot"),
+        (overwritten_unseen, "version_required was due"),
+        (two_ballots_as_one_version, "version from 1 to 1"),
+        (accepted_after_the_close, "could have let this ballot in"),
+        (a_500, "it failed"),
+        (another_outcome, "the outcome of"),
+        (a_receipt_for_the_organiser, "gives away picks or a receipt"),
+        (a_sealed_count_shown, "should have been refused"),
+        (another_archive, "SHA-256"),
+        (no_event, "never announced"),
     ],
 )
-def test_a_broken_promise_is_named(votes, stored, naming):
-    assert naming in complaints(votes, stored)
-
-
-def test_a_voided_ballot_must_not_count():
-    assert complaints([vote(1, 201, 0)], 1, voids=[Answer(200, {}, 5, 6)])
+def test_a_broken_promise_is_named(tamper, naming):
+    assert naming in complaints_after(tamper)

@@ -1,5 +1,6 @@
 import ast
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,13 @@ import pytest
 from tests.simulator import auditor, journal
 from tests.simulator.cloud import Cloud
 from tests.simulator.faults import Fault
+from tests.simulator.people.races import (
+    BY_LAST_DIGIT,
+    LateClose,
+    LateEvent,
+    LateExtension,
+    LateTerms,
+)
 from tests.simulator.run import simulate
 from tests.simulator.sabotage import Sabotage
 from tests.simulator.totals import Totals
@@ -29,12 +37,16 @@ def command(*arguments, hash_seed="0"):
     )
 
 
-def first_failure(sabotage, figure):
-    for seed in SEEDS:
-        verdict = simulate(Cloud(seed), sabotage).verdict
-        if getattr(verdict, figure):
-            return seed, verdict
+def first_catch(sabotage, finding, seeds=SEEDS):
+    for seed in seeds:
+        for complaint in simulate(Cloud(seed), sabotage).verdict.complaints:
+            if re.search(finding, complaint):
+                return seed, complaint
     raise AssertionError(f"Nothing caught {sabotage}.")
+
+
+def seeds_of(race):
+    return range(BY_LAST_DIGIT.index(race), 400, 10)
 
 
 def test_a_quick_set_of_seeds_meets_every_fault_and_miscounts_nothing():
@@ -56,33 +68,50 @@ def test_a_run_knows_what_it_never_tried():
     assert any(name.startswith("crash after a call (steward: ") for name in totals.untried())
 
 
-def test_a_page_written_without_its_condition_is_caught_counting_twice():
-    _, verdict = first_failure(Sabotage.NO_PAGE_CONDITION, "counted_twice")
-    assert "the live count" in verdict.complaints[0]
+FINDINGS = {
+    "no-page-condition": ("the live count .* has {'", SEEDS),
+    "keys-outside-transaction": ("the live count of \\w+ lacks {'", SEEDS),
+    "early-certification": ("the final result of \\w+ lacks {'", seeds_of(LateClose)),
+    "entry-1-refused": ("the only refusals allowed .*entry_unknown", SEEDS),
+    "reversed-ranking": ("does not rank its standing entries", SEEDS),
+    "empty-archive": (r"its archive lacks {\(", SEEDS),
+    "yes-to-the-voided": ("no yes was allowed", SEEDS),
+    "picks-for-any-sign-in": ("it should show one of .* GET /ballot", SEEDS),
+    "clear-keeps-the-reveal": ("it did not restore", seeds_of(Rehearsal)),
+    "clear-takes-any-version": ("version_required.* was due", seeds_of(Rehearsal)),
+    "clear-in-two-writes": ("more than one write", seeds_of(Rehearsal)),
+    "no-mark-of-first-ballot": ("breaks its own terms", seeds_of(LateTerms)),
+    "runs-outlive-an-extension": ("the final result of \\w+ lacks {'", seeds_of(LateExtension)),
+    "no-wait-after-seeing-a-close": ("the final result of \\w+ lacks {'", seeds_of(LateClose)),
+    "no-wait-for-the-event": ("Poll Certified .* after", seeds_of(LateEvent)),
+}
 
 
-def test_keys_written_outside_the_transaction_are_caught_losing_votes():
-    _, verdict = first_failure(Sabotage.KEYS_OUTSIDE_TRANSACTION, "lost")
-    assert "the live count" in verdict.complaints[0]
+@pytest.mark.parametrize("sabotage", Sabotage)
+def test_a_planted_fault_is_caught(sabotage):
+    first_catch(sabotage, *FINDINGS[sabotage])
 
 
-def test_certifying_too_early_is_caught_and_the_seed_replays_in_any_process():
-    seed, verdict = first_failure(Sabotage.EARLY_CERTIFICATION, "lost")
-    assert any("the final result lacks" in complaint for complaint in verdict.complaints)
+def test_a_seed_that_failed_replays_in_any_process():
+    seed, complaint = first_catch(Sabotage.ENTRY_1_REFUSED, "")
 
-    arguments = ("--seed", str(seed), "--sabotage", "early-certification", "--trace")
+    arguments = ("--seed", str(seed), "--sabotage", "entry-1-refused", "--trace")
     one, other = (command(*arguments, hash_seed=hash_seed) for hash_seed in "12")
     assert one.returncode == 1
     assert f"make simulate SEED={seed} " in one.stdout
-    assert verdict.complaints[0] in one.stdout
+    assert complaint in one.stdout
     # The last line is the time that it took.
     assert one.stdout.splitlines()[:-1] == other.stdout.splitlines()[:-1]
 
 
-@pytest.mark.parametrize("module", [auditor, journal])
-def test_the_auditor_shares_no_code_with_the_product(module):
-    nodes = list(ast.walk(ast.parse(Path(module.__file__).read_text())))
+@pytest.mark.parametrize(
+    "file",
+    [*Path(auditor.__file__).parent.glob("*.py"), Path(journal.__file__)],
+    ids=lambda f: f.stem,
+)
+def test_the_auditor_shares_no_code_with_the_product(file):
+    nodes = list(ast.walk(ast.parse(file.read_text())))
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     imported |= {alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names}
     foreign = {name for name in imported if name.split(".")[0] not in sys.stdlib_module_names}
-    assert foreign <= {"tests.simulator.journal"}
+    assert all(name.startswith((auditor.__name__, journal.__name__)) for name in foreign)

@@ -9,7 +9,9 @@ from tests.support.site import ok, refused
 
 
 def test_a_timed_out_write_that_lands_late_does_not_undo_a_newer_ballot(world):
-    voter, stragglers = world.site.poll().voter(), []
+    poll, stragglers = world.site.poll(), []
+    ok(poll.voter().choose(3), 201)  # the first vote also writes to the poll
+    voter = poll.voter()
 
     def delayed(send, request):
         stragglers.append(request)

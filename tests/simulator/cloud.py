@@ -10,11 +10,14 @@ from tally.local.template import Template
 from tests.simulator.aws.dynamodb import DynamoDB, Schema
 from tests.simulator.aws.services import Buckets, EventBus, Queue, Secrets
 from tests.simulator.faults import Fault, Weather
+from tests.simulator.journal import Cause, Json
 from tests.simulator.scheduler import Scheduler
 
 NOWHERE = "http://127.0.0.1:9"
 TEMPLATE = Template(NOWHERE)
 DEAD_LETTER_BUCKET = TEMPLATE.ref("DeadLetterBucket")
+
+_WATCH_SECONDS = 0.05
 
 Trace = Callable[[str], None]
 
@@ -24,14 +27,28 @@ def schemas() -> dict[str, Schema]:
     return {table: Schema(TEMPLATE, table) for table in TEMPLATE.resources("AWS::DynamoDB::Table")}
 
 
+@cache
+def settings_of(function: str) -> dict[str, str]:
+    return TEMPLATE.environment(function)
+
+
+@cache
+def timeout_of(function: str) -> float:
+    return float(TEMPLATE.function_property(function, "Timeout"))
+
+
 class Cloud:
     def __init__(self, seed: int, trace: Trace | None = None) -> None:
         self._trace = trace
+        self.seed = seed
         self.random = Random(seed)
         self.time = Scheduler()
         self.weather = Weather(self.random)
         self.visits: Counter[str] = Counter()  # by call site, while a crash was possible
+        self.calls: Counter[tuple[str, str]] = Counter()  # by function and operation
         self.crashes: Counter[tuple[str, Fault]] = Counter()
+
+        self.on_change: Callable[[Json, Cause], None] = lambda record, cause: None
 
         now = self.time.now
         self.dynamodb = DynamoDB(schemas(), now)
@@ -49,11 +66,27 @@ class Cloud:
             "secretsmanager": Secrets(),
         }
 
+    def write(self, cause: Cause, send: Callable[[], Json]) -> Json:
+        """Makes a call, and reports what it changed once all of it is in place."""
+        first = len(self.dynamodb.stream)
+        reply = send()
+        for record in self.dynamodb.stream[first:]:
+            self.on_change(record["dynamodb"], cause)
+        return reply
+
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
 
     def pause(self, longest_seconds: float) -> None:
         self.time.sleep(self.random.uniform(0, longest_seconds))
+
+    def after(self, seconds: float) -> Callable[[], bool]:
+        due_at = self.time.now() + seconds
+        return lambda: self.time.now() >= due_at
+
+    def wait_until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            self.time.sleep(_WATCH_SECONDS)
 
     def note(self, *words: object) -> None:
         if self._trace:

@@ -1,10 +1,11 @@
 """What can go wrong, how likely it is under one seed, and how often it did."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from random import Random
 
-# Together these use up the margin in SETTLE_SECONDS: a close and a vote may each land late.
 LATE_SECONDS = 3.0  # how long after its caller's timeout a request may still land
 SKEW_SECONDS = 4.0  # how far apart two clocks may be
 
@@ -21,18 +22,19 @@ class Fault(StrEnum):
     LOST_REQUEST = "lost request"
     LOST_REPLY = "lost reply"
     LATE_REQUEST = "request that lands after its caller gave up"
+    HELD_WRITE = "organiser's write held up"
     SLOW_CALL = "slow call"
     THROTTLE = "throttle"
     OUTAGE = "call in an outage of the aggregator's tables"
     CONFLICT = "TransactionConflict"
     UNPROCESSED = "unprocessed keys"
     SMALL_PAGE = "small Query page"
+    SMALL_FILES = "archive made from tiny runs and parts"
     DLQ_UNREACHABLE = "unreachable DLQ"
     MALFORMED_RECORD = "malformed record"
     HAND_EDIT = "hand-edited ballot"
     POISON_EDIT = "ballot edited into poison"
     HUGE_POISON = "poison too large for the queue"
-    VOID = "voided ballot"
     CLOSE_RACE = "vote in flight at the cut-off"
     STALE_CACHE = "vote on an outdated copy of the poll"
     CLOCK_SKEW = "clock off by over a second"
@@ -70,6 +72,7 @@ class Weather:
         self.skew_seconds = random.choice([0.01, 0.01, SKEW_SECONDS])
         start = random.uniform(0, 60)
         self.outage = (start, start + random.choice([0, 0, 5, 40]))  # in seconds since the start
+        self.bus_is_down = self.bus_is_slow = False
         self.fired: Counter[Fault] = Counter()
         self.new_storm()
 
@@ -80,6 +83,13 @@ class Weather:
             for fault, highest in _HIGHEST_CHANCES.items()
             if self._random.random() < _SHARE_TURNED_ON
         }
+
+    @contextmanager
+    def lull(self) -> Iterator[None]:
+        """Some races need every party to be quick."""
+        chances, self._chances = self._chances, {}
+        yield
+        self._chances = chances
 
     def threatens(self, fault: Fault, weight: float = 1) -> bool:
         return self.stormy and self._random.random() < weight * self._chances.get(fault, 0)

@@ -1,15 +1,13 @@
 """Lambda: the template's functions, on instances that stay warm, time out and crash."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from tally.local.functions import Context, Handler, load
 from tallystream.runtime import Runtime
-from tests.simulator import sabotage
-from tests.simulator.cloud import TEMPLATE, Cloud
-from tests.simulator.network import Killed, Process
-from tests.simulator.sabotage import Sabotage
+from tests.simulator.aws.services import Lambda
+from tests.simulator.cloud import TEMPLATE, Cloud, settings_of, timeout_of
+from tests.simulator.network import Invocation, Killed, Process
 
 
 class Crashed(Exception):
@@ -22,31 +20,35 @@ class Instance:
     handler: Handler
 
 
-@cache
-def _settings(function: str) -> tuple[dict[str, str], float]:
-    return TEMPLATE.environment(function), TEMPLATE.function_property(function, "Timeout")
-
-
 class Functions:
-    def __init__(self, cloud: Cloud, sabotaged: Sabotage | None) -> None:
+    def __init__(self, cloud: Cloud) -> None:
         self._cloud = cloud
-        self._sabotaged = sabotaged
         self._idle: dict[str, list[Instance]] = {}
+        cloud.services["lambda"] = Lambda(self.invoke)
 
-    def start(self, name: str, settings_of: str) -> tuple[Process, Runtime]:
-        settings = _settings(settings_of)[0] | sabotage.settings(self._sabotaged)
+    def start(self, name: str, like: str) -> tuple[Process, Runtime]:
+        settings = settings_of(like)
         process = Process(self._cloud, name, float(settings["CALL_TIMEOUT_SECONDS"]))
-        connect = sabotage.connector(self._sabotaged, process.connect)
-        return process, Runtime(settings, connect=connect, clock=process, random=self._cloud.random)
-
-    def invoke(self, function: str, event: Any, seconds: float | None = None) -> tuple[Any, int]:
-        """The function's answer, and how many calls to AWS it took."""
-        idle = self._idle.setdefault(function, [])
-        instance = (
-            idle.pop(self._cloud.random.randrange(len(idle))) if idle else self._new(function)
+        runtime = Runtime(
+            settings, connect=process.connect, clock=process, random=self._cloud.random
         )
-        process, calls_before = instance.process, instance.process.calls
-        seconds = seconds or _settings(function)[1]
+        return process, runtime
+
+    def invoke(
+        self,
+        function: str,
+        event: Any,
+        invocation: Invocation | None = None,
+        seconds: float | None = None,
+    ) -> Any:
+        idle = self._idle.setdefault(function, [])
+        if not idle:
+            idle.append(self._new(function))
+        # Mostly the warmest, whose copy of a poll is the likeliest to be used again.
+        is_any = self._cloud.chance(0.4)
+        instance = idle.pop(self._cloud.random.randrange(len(idle)) if is_any else -1)
+        process, seconds = instance.process, seconds or timeout_of(function)
+        process.invocation = invocation or Invocation()
         process.killed_at = self._cloud.time.now() + seconds
         request_id = self._cloud.random.randbytes(8).hex()
         try:
@@ -59,7 +61,7 @@ class Functions:
             idle.append(instance)
             raise
         idle.append(instance)
-        return reply, process.calls - calls_before
+        return reply
 
     def _new(self, function: str) -> Instance:
         process, runtime = self.start(function.removesuffix("Function").lower(), function)

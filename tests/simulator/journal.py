@@ -1,17 +1,45 @@
-"""All that the auditor is told: what clients sent and heard, and what was edited by hand."""
+"""All that the auditor is told: what was sent and heard, and when each write landed.
 
+It is never told what a write stored. It knows a poll only as the API shows it.
+"""
+
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
-Points = dict[int, int]  # by entry
+Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Answer:
-    status: int  # 0 if none came
-    body: Any
-    sent_at: float
-    ended_at: float
+class Person:
+    access: str  # the kind of poll that they can vote in
+    name: str  # a code's serial, an app's user, or a label
+    group: str | None = None
+    weight: int = 1
+    address: str = "192.0.2.1"
+
+
+@dataclass(eq=False)
+class SignIn:
+    person: Person
+    token: str = ""
+    generation: int = 0  # how often the person's code had been replaced when this one was made
+    admission: "Exchange | None" = field(default=None, repr=False)  # None for an app's token
+
+
+@dataclass(eq=False)
+class Exchange:
+    route: str  # the method, and the path below the poll's
+    body: Any = None
+    if_match: str | None = None
+    parameters: Json = field(default_factory=dict)  # of the path and of the query
+    sign_in: SignIn | None = None
+    organiser: bool = False
+    about: Any = None  # what the sender meant by an opaque code or key in the request
+    sent_at: float = 0
+    ended_at: float = math.inf
+    status: int = 0  # 0 if no answer came
+    answer: Any = None
 
     @property
     def accepted(self) -> bool:
@@ -25,40 +53,82 @@ class Answer:
     def unknown(self) -> bool:
         return not (self.accepted or self.refused)
 
+    @property
+    def is_vote(self) -> bool:
+        return " /ballot" in self.route and self.route != "GET /ballot"
+
+    def __str__(self) -> str:
+        who = self.sign_in.person.name if self.sign_in else "organiser" * self.organiser
+        asked = (who, self.route, self.parameters, self.body, self.if_match)
+        words = " ".join(str(part)[:200] for part in asked if part)
+        heard = (
+            self.answer
+            if not self.refused
+            else {name: self.answer[name] for name in ("code", "detail")}
+        )
+        return f"[{self.sent_at % 1e8:.3f} {words} -> {self.status} {str(heard)[:300]}]"
+
 
 @dataclass(frozen=True)
-class Vote:
-    points: Points
-    if_match: str | None
-    answer: Answer
+class Certificate:
+    results: dict[str, Json]  # by question
+    stated_sha256: str
+    archive: bytes
+
+
+@dataclass(eq=False)
+class Snapshot:
+    """The poll as an organiser would have seen it at the instant when a write to it landed."""
+
+    at: float
+    cause: Exchange | None  # None for the steward
+    box: str
+    poll: Json  # empty once it is deleted
+    entries: dict[int, Json]
+    certificate: Certificate | None
+
+
+@dataclass(frozen=True)
+class BallotWrite:
+    at: float
+    cause: "Cause"
+    box: str
+    voter: str
+    version: int  # 0 if the item has none
 
 
 @dataclass(frozen=True)
 class HandEdit:
-    points: Points  # empty for garbage, and for a deleted item
+    like: str | None  # the voter whose picks were copied in; None for garbage and for a deletion
+    deleted: bool = False
+
+
+Cause = Exchange | HandEdit | None  # None is the steward
+
+
+@dataclass(frozen=True)
+class Announcement:
     at: float
-
-
-@dataclass
-class VoterLog:
-    votes: list[Vote] = field(default_factory=list)
-    voids: list[Answer] = field(default_factory=list)
-    edits: list[HandEdit] = field(default_factory=list)
-    read_back: Answer | None = None  # None if the voter never got a token
+    kind: str
+    detail: Json
 
 
 @dataclass
 class PollLog:
-    voters: dict[str, VoterLog] = field(default_factory=dict)  # by code
-    closed_at: float | None = None  # when an organiser was first told that it had closed
-    results: list[Answer] = field(default_factory=list)  # the last came after the faults stopped
-    entries: list[dict[str, Any]] = field(default_factory=list)  # the catalog at the end
-    counters: dict[str, Any] = field(default_factory=dict)  # as the recount route shows them
+    exchanges: list[Exchange] = field(default_factory=list)
+    writes: list[Snapshot | BallotWrite] = field(default_factory=list)  # in the order of landing
+    announcements: list[Announcement] = field(default_factory=list)
+    counters: dict[str, Json] = field(default_factory=dict)  # by question, at the very end
+
+    def replacements(self, latest: Exchange) -> int:
+        """How often the same code had been replaced once this replacement had landed."""
+        causes = [write.cause for write in self.writes if isinstance(write, Snapshot)]
+        landed = filter(None, causes[: causes.index(latest) + 1])
+        return sum((each.route, each.about) == (latest.route, latest.about) for each in landed)
 
 
 @dataclass
 class Journal:
     polls: dict[str, PollLog] = field(default_factory=dict)
-    server_errors: list[str] = field(default_factory=list)
     garbage: list[str] = field(default_factory=list)  # written into ballots by hand
     garbage_reported: set[str] = field(default_factory=set)  # seen in poison letters

@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,18 +14,24 @@ from tallystream.runtime import Clock
 from tests.simulator.aws.errors import cancellation, client_error
 from tests.simulator.cloud import DEAD_LETTER_BUCKET, NOWHERE, Cloud
 from tests.simulator.faults import LATE_SECONDS, Fault
-
-Json = dict[str, Any]
+from tests.simulator.journal import Exchange, Json
 
 _USUAL_LATENCY_SECONDS = 0.012
 # Otherwise a call that is seldom made would hardly ever meet a crash.
 _FIRST_VISIT_WEIGHT = 20
 _THROTTLES = {"dynamodb": "ProvisionedThroughputExceededException", "s3": "SlowDown"}
-_PLUMBING = {"tallystream.storage.calls", "tallystream.storage.dynamo"}
+_PLUMBING = {"tallystream.aws.calls", "tallystream.aws.clients", "tallystream.aws.dynamo"}
 
 
 class Killed(BaseException):
     """The process is gone. None of its `except` clauses runs, and it makes no further call."""
+
+
+@dataclass
+class Invocation:
+    exchange: Exchange | None = None
+    held_until: Callable[[], bool] | None = None  # none of its transactions lands before
+    calls: int = 0
 
 
 class Process(Clock):
@@ -36,7 +43,7 @@ class Process(Clock):
         self._skew_seconds = cloud.random.uniform(-0.5, 0.5) * cloud.weather.skew_seconds
         cloud.weather.fired[Fault.CLOCK_SKEW] += abs(self._skew_seconds) > 1
         self.killed_at = math.inf
-        self.calls = 0
+        self.invocation = Invocation()
 
     def seconds(self) -> float:
         return self._cloud.time.now() + self._skew_seconds
@@ -51,18 +58,28 @@ class Process(Clock):
         return _Client(partial(self._call, service))
 
     def _call(self, service: str, operation: str, /, **request: Any) -> Json:
-        self.calls += 1
+        invocation = self.invocation
+        invocation.calls += 1
+        self._cloud.calls[self._name, operation] += 1
         if hasattr(request.get("Body"), "read"):
             request["Body"] = request["Body"].read()
         site = f"{self._name}: {operation} in {_caller()}"
         self._maybe_crash(site, Fault.CRASH_BEFORE)
-        slow = self._strikes(Fault.SLOW_CALL, site)
+        on_slow_bus = service == "events" and self._weather.bus_is_slow and self._weather.stormy
+        slow = self._strikes(Fault.SLOW_CALL, site) or on_slow_bus
         leg_seconds = (self._timeout_seconds if slow else _USUAL_LATENCY_SECONDS) / 2
         self.sleep(self._cloud.random.uniform(0, leg_seconds))
         self._maybe_refuse(site, service, operation, request)
         send = partial(self._send, site, service, operation, request)
+        if service == "dynamodb":
+            send = partial(self._cloud.write, invocation.exchange, send)
 
-        if self._strikes(Fault.LATE_REQUEST, site):
+        is_free = invocation.held_until
+        if is_free and operation == "transact_write_items" and not is_free():
+            self._weather.fired[Fault.HELD_WRITE] += 1
+            self._cloud.time.spawn(self._send_when, is_free, send)
+            raise self._silence(leg_seconds)
+        if self._strikes(Fault.LATE_REQUEST, site) or (on_slow_bus and self._cloud.chance(0.3)):
             latest = self._timeout_seconds - leg_seconds + LATE_SECONDS
             self._cloud.time.spawn(_unheard, send, after=self._cloud.random.uniform(0, latest))
             raise self._silence(leg_seconds)
@@ -76,6 +93,10 @@ class Process(Clock):
         finally:
             self._maybe_crash(site, Fault.CRASH_AFTER)
             self.sleep(self._cloud.random.uniform(0, leg_seconds))
+
+    def _send_when(self, is_free: Callable[[], bool], send: Callable[[], Json]) -> None:
+        self._cloud.wait_until(is_free)
+        _unheard(send)
 
     def _strikes(self, fault: Fault, site: str, weight: float = 1) -> bool:
         if struck := self._weather.strikes(fault, weight):
@@ -94,6 +115,8 @@ class Process(Clock):
         to_dlq = service == "sqs" or request.get("Bucket") == DEAD_LETTER_BUCKET
         if to_dlq and self._strikes(Fault.DLQ_UNREACHABLE, site):
             raise EndpointConnectionError(endpoint_url=NOWHERE)
+        if service == "events" and self._weather.bus_is_down:
+            raise client_error("ThrottlingException")
         began, ends = self._weather.outage
         in_outage = self._weather.stormy and began <= self._cloud.time.elapsed_seconds < ends
         if in_outage and (self._name, service) == ("aggregator", "dynamodb"):

@@ -1,50 +1,140 @@
-"""Deliberate faults, which the auditor must catch. They are applied from outside the product."""
+"""Deliberate faults, which the auditor must catch. The product has no switch for any of them."""
 
+import pkgutil
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
+from functools import partial
 from typing import Any
+from unittest.mock import patch
 
-from tallystream.runtime import Connect
+from msgspec.structs import replace
 
-Action = dict[str, Any]
+from tallystream.errors import Invalid
+from tallystream.polls import service as polls
+from tests.simulator.cloud import settings_of
+from tests.simulator.journal import Exchange, Json
+
+Real = Callable[..., Any]
+
+_TRANSACTION = "tests.simulator.aws.dynamodb.DynamoDB.transact_write_items"
+_REPLY = "tests.simulator.gateway.hear"
 
 
 class Sabotage(StrEnum):
     NO_PAGE_CONDITION = "no-page-condition"
     KEYS_OUTSIDE_TRANSACTION = "keys-outside-transaction"
     EARLY_CERTIFICATION = "early-certification"
+    ENTRY_1_REFUSED = "entry-1-refused"
+    REVERSED_RANKING = "reversed-ranking"
+    EMPTY_ARCHIVE = "empty-archive"
+    YES_TO_THE_VOIDED = "yes-to-the-voided"
+    PICKS_FOR_ANY_SIGN_IN = "picks-for-any-sign-in"
+    CLEAR_KEEPS_THE_REVEAL = "clear-keeps-the-reveal"
+    CLEAR_TAKES_ANY_VERSION = "clear-takes-any-version"
+    CLEAR_IN_TWO_WRITES = "clear-in-two-writes"
+    NO_MARK_OF_FIRST_BALLOT = "no-mark-of-first-ballot"
+    RUNS_OUTLIVE_AN_EXTENSION = "runs-outlive-an-extension"
+    NO_WAIT_AFTER_SEEING_A_CLOSE = "no-wait-after-seeing-a-close"
+    NO_WAIT_FOR_THE_EVENT = "no-wait-for-the-event"
 
 
-def settings(sabotage: Sabotage | None) -> dict[str, str]:
-    return {"SETTLE_SECONDS": "0"} if sabotage is Sabotage.EARLY_CERTIFICATION else {}
+def sabotaged(sabotage: Sabotage | None) -> AbstractContextManager[object]:
+    if not sabotage:
+        return nullcontext()
+    if sabotage is Sabotage.EARLY_CERTIFICATION:
+        return patch.dict(settings_of("StewardFunction"), SETTLE_SECONDS="0")
+    name, fault = _STAND_INS[sabotage]
+    with_real = partial(fault, pkgutil.resolve_name(name))
+    return patch(name, lambda *arguments, **named: with_real(*arguments, **named))
 
 
-def connector(sabotage: Sabotage | None, connect: Connect) -> Connect:
-    if sabotage in (Sabotage.NO_PAGE_CONDITION, Sabotage.KEYS_OUTSIDE_TRANSACTION):
-        return lambda service: _Tampering(connect(service), sabotage)
-    return connect
+def _no_page_condition(real: Real, table: object, TransactItems: list[Json], **rest: Any) -> Any:
+    def bare(action: Json) -> Json:
+        return {"Put": {name: action["Put"][name] for name in ("TableName", "Item")}}
+
+    return real(table, [bare(a) if _is_ledger_page(a) else a for a in TransactItems], **rest)
 
 
-class _Tampering:
-    def __init__(self, client: Any, sabotage: Sabotage) -> None:
-        self._client = client
-        self._sabotage = sabotage
-
-    def __getattr__(self, operation: str) -> Any:
-        return getattr(self._client, operation)
-
-    def transact_write_items(self, TransactItems: list[Action], ClientRequestToken: str) -> Any:
-        pages = [action for action in TransactItems if _is_ledger_page(action)]
-        rest = [action for action in TransactItems if not _is_ledger_page(action)]
-        if self._sabotage is Sabotage.NO_PAGE_CONDITION:
-            bare = [{"Put": {n: page["Put"][n] for n in ("TableName", "Item")}} for page in pages]
-            transactions = [bare + rest]
-        else:
-            transactions = [pages, rest]
-        for number, actions in enumerate(filter(None, transactions)):
-            token = f"{ClientRequestToken}{number}"
-            self._client.transact_write_items(TransactItems=actions, ClientRequestToken=token)
-        return {}
+def _keys_first(real: Real, table: object, TransactItems: list[Json], **rest: Any) -> Any:
+    """One call in eight is cut off between the two."""
+    pages = [action for action in TransactItems if _is_ledger_page(action)]
+    is_cut_off = pages and rest["ClientRequestToken"].endswith(("0", "1"))
+    return real(table, pages if is_cut_off else TransactItems, **rest)
 
 
-def _is_ledger_page(action: Action) -> bool:
+def _is_ledger_page(action: Json) -> bool:
     return "Put" in action and action["Put"]["Item"]["pk"]["S"].startswith("LEDGER#")
+
+
+def _entry_1_refused(real: Real, entry: int, *rest: object) -> None:
+    if entry == 1:
+        raise Invalid("entry_unknown", "There is no entry 1.")
+    real(entry, *rest)
+
+
+def _reversed_ranking(real: Real, exchange: Exchange, reply: Json) -> None:
+    real(exchange, reply)
+    if exchange.route == "GET /results" and exchange.accepted:
+        rows = exchange.answer["entries"]
+        for row, rank in zip(rows[::-1], [row["rank"] for row in rows], strict=True):
+            row["rank"] = rank
+        rows.reverse()
+
+
+def _without_ballots(real: Real, job: Any, *ends: bytes) -> Any:
+    for merged in job.progress.questions.values():
+        merged.pieces = []
+    return real(job, *ends)
+
+
+def _yes_to_the_voided(real: Real, exchange: Exchange, reply: Json) -> None:
+    real(exchange, reply)
+    if exchange.route == "PUT /ballot" and exchange.answer.get("code") == "ballot_voided":
+        exchange.status = 200
+        exchange.answer = exchange.body | {"version": 1, "voter": "0" * 32, "withdrawn": []}
+
+
+def _keeps_the_reveal(real: Real, poll: Any, *rest: object) -> Any:
+    return replace(real(poll, *rest), results=poll.results)
+
+
+def _takes_any_version(real: Real, runtime: Any, by: str, id: str, form: Any, expected: Any) -> Any:
+    current = frozenset({polls.read(runtime, id, for_staff=True).version})
+    return real(runtime, by, id, form, current if expected == "*" else expected)
+
+
+def _closes_first(real: Real, runtime: Any, by: str, id: str, form: Any, expected: Any) -> Any:
+    if expected == {polls.read(runtime, id, for_staff=True).version}:
+        expected = frozenset({polls.close(runtime, by, id).version})
+    return real(runtime, by, id, form, expected)
+
+
+_STAND_INS: dict[Sabotage, tuple[str, Real]] = {
+    Sabotage.NO_PAGE_CONDITION: (_TRANSACTION, _no_page_condition),
+    Sabotage.KEYS_OUTSIDE_TRANSACTION: (_TRANSACTION, _keys_first),
+    Sabotage.ENTRY_1_REFUSED: ("tallystream.voting.validation._check_entry", _entry_1_refused),
+    Sabotage.REVERSED_RANKING: (_REPLY, _reversed_ranking),
+    Sabotage.EMPTY_ARCHIVE: ("tallystream.results.publishing.publish", _without_ballots),
+    Sabotage.YES_TO_THE_VOIDED: (_REPLY, _yes_to_the_voided),
+    Sabotage.PICKS_FOR_ANY_SIGN_IN: (
+        "tallystream.voting.model.Ballot.is_shown_to",
+        lambda *_: True,
+    ),
+    Sabotage.CLEAR_KEEPS_THE_REVEAL: ("tallystream.polls.lifecycle.cleared", _keeps_the_reveal),
+    Sabotage.CLEAR_TAKES_ANY_VERSION: ("tallystream.polls.service.clear", _takes_any_version),
+    Sabotage.CLEAR_IN_TWO_WRITES: ("tallystream.polls.service.clear", _closes_first),
+    Sabotage.NO_MARK_OF_FIRST_BALLOT: ("tallystream.polls.store.mark_begun", lambda *_: True),
+    Sabotage.RUNS_OUTLIVE_AN_EXTENSION: (
+        "tallystream.results.progress.basis",
+        lambda real, poll: real(replace(poll, closes_at=None)),
+    ),
+    Sabotage.NO_WAIT_AFTER_SEEING_A_CLOSE: (
+        "tallystream.steward.drain.Drain.wait_out",
+        lambda *_: None,
+    ),
+    Sabotage.NO_WAIT_FOR_THE_EVENT: (
+        "tallystream.polls.service._await_announcement",
+        lambda *_: None,
+    ),
+}

@@ -1,70 +1,73 @@
-"""The HTTP API, as the simulated clients call it."""
+"""One poll's HTTP API, as the simulated clients call it."""
 
-import json
-from datetime import UTC, datetime
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from tally.local.payload import http_event
-from tallystream.access.tokens import organiser_token
+from tests.simulator import gateway
 from tests.simulator.aws.errors import Breach
-from tests.simulator.aws.services import Secrets
-from tests.simulator.cloud import TEMPLATE, Cloud
+from tests.simulator.cloud import Cloud
+from tests.simulator.faults import Fault
 from tests.simulator.functions import Crashed, Functions
-from tests.simulator.journal import Answer, Journal
+from tests.simulator.journal import Exchange, PollLog, SignIn, Snapshot
+from tests.simulator.network import Invocation
+from tests.simulator.witness import Witness
 
-_ROUTES = TEMPLATE.routes()
-_ORGANISER = organiser_token(Secrets.KEY, "organiser", datetime(2100, 1, 1, tzinfo=UTC))
 _MOST_TRIES = 200
 
 
 class Site:
-    """One poll's routes. A request is the organiser's unless it says whose token it carries."""
-
-    def __init__(self, cloud: Cloud, functions: Functions, journal: Journal, poll_id: str) -> None:
+    def __init__(
+        self, cloud: Cloud, functions: Functions, witness: Witness, poll_id: str, log: PollLog
+    ) -> None:
         self._cloud = cloud
         self._functions = functions
-        self._journal = journal
+        self._witness = witness
         self.poll_id = poll_id
-        self.calls = 0  # how many calls to AWS the latest answer took
+        self.log = log
+
+    @property
+    def latest(self) -> Snapshot:
+        """Clients choose what to do by this. It spares the run their reads of the poll."""
+        return self._witness.latest[self.poll_id]
 
     def send(
         self,
-        route_key: str,
+        route: str,
         body: Any = None,
         *,
-        token: str = _ORGANISER,
+        sign_in: SignIn | None = None,
+        anonymous: bool = False,
         if_match: str | None = None,
-        entry: int = 0,
-    ) -> Answer:
-        method, pattern = route_key.split()
-        parameters = {"poll": self.poll_id, "id": str(entry)}
-        headers = {"authorization": f"Bearer {token}", "content-type": "application/json"}
-        if if_match:
-            headers["if-match"] = if_match if if_match == "*" else f'"{if_match}"'
-        event = http_event(
-            route_key,
-            method,
-            pattern.format_map(parameters),
-            path_parameters={n: value for n, value in parameters.items() if f"{{{n}}}" in pattern},
-            headers=headers.items(),
-            body=json.dumps(body).encode() if body else b"",
+        about: object = None,
+        held_until: Callable[[], bool] | None = None,
+        **parameters: Any,
+    ) -> Exchange:
+        """A request is the organiser's unless it says otherwise."""
+        time, organiser = self._cloud.time, not (sign_in or anonymous)
+        exchange = Exchange(
+            route, body, if_match, parameters, sign_in, organiser, about, time.now()
         )
-        sent_at = self._cloud.time.now()
-        try:
-            reply, self.calls = self._functions.invoke(_ROUTES[route_key], event)
-        except Crashed:
-            reply = {"statusCode": 0, "body": ""}
-        status, text = reply["statusCode"], reply["body"]
-        self._cloud.note(method, event["rawPath"], token[-6:], body, if_match, "->", status, text)
-        if status == 500:
-            self._journal.server_errors.append(f"{route_key} answered 500.")
-        return Answer(status, json.loads(text or "null"), sent_at, self._cloud.time.now())
+        self.log.exchanges.append(exchange)
+        invocation = Invocation(exchange, held_until)
+        function, event = gateway.request(self.poll_id, exchange)
+        with suppress(Crashed):
+            gateway.hear(exchange, self._functions.invoke(function, event, invocation))
+        exchange.ended_at = time.now()
+        self._cloud.note(exchange)
+        if route == "PUT /ballot" and exchange.accepted and invocation.calls == 1:
+            # One call is the write alone: the instance did not read the poll.
+            self._cloud.weather.fired[Fault.STALE_CACHE] += (
+                0 < exchange.sent_at - self.latest.at < 1
+            )
+        return exchange
 
-    def insist(self, route_key: str, body: Any = None, **options: Any) -> Answer:
+    def insist(self, route: str, body: Any = None, **options: Any) -> Exchange:
         """Sends the request again for as long as its outcome is unknown."""
         for _ in range(_MOST_TRIES):
-            answer = self.send(route_key, body, **options)
-            if not answer.unknown:
-                return answer
+            exchange = self.send(route, body, **options)
+            if not exchange.unknown:
+                return exchange
+            options.pop("held_until", None)
             self._cloud.pause(1)
-        raise Breach(f"{route_key} got no answer in {_MOST_TRIES} tries.")
+        raise Breach(f"No answer in {_MOST_TRIES} tries: {exchange}")

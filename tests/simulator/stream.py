@@ -127,7 +127,7 @@ class Stream(Clock):
         self._cloud.weather.fired[Fault.TWO_CONSUMERS] += any(self._busy_lanes[n] for n in lanes)
         self._busy_lanes.update(lanes)
         try:
-            return self._functions.invoke(self._function, event)[0]
+            return self._functions.invoke(self._function, event)
         finally:
             self._busy_lanes.subtract(lanes)
 

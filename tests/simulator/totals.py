@@ -1,8 +1,9 @@
-"""The figures of many seeds together."""
+"""The figures of many seeds together, as the tables of docs/simulator.md."""
 
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from tests.simulator.faults import Fault
 from tests.simulator.run import Outcome
@@ -10,29 +11,29 @@ from tests.simulator.run import Outcome
 # A run of this many seeds fails unless it tried everything.
 FULL_RUNS = 1_000
 
+_HEADLINES = ("seeds", "seeds failed", "votes accepted", "votes lost", "votes counted twice")
+
 
 class Totals:
     def __init__(self) -> None:
-        self._figures: Counter[str] = Counter()
         self._call_sites: set[str] = set()
         self._crashes: Counter[tuple[str, Fault]] = Counter()
         self._fingerprint = hashlib.sha256()
+        self.figures: Counter[str] = Counter()
         self.fired: Counter[Fault] = Counter()
 
     @property
     def failed(self) -> int:
-        return self._figures["seeds failed"]
+        return self.figures["seeds failed"]
 
     def add(self, outcome: Outcome) -> None:
-        self._figures.update(
+        self.figures.update(outcome.verdict.figures)
+        self.figures.update(
             {
                 "seeds": 1,
                 "seeds failed": int(bool(outcome.verdict.complaints)),
-                "votes accepted": outcome.votes,
                 "stream records": outcome.records,
                 "record deliveries": outcome.deliveries,
-                "votes lost": outcome.verdict.lost,
-                "votes counted twice": outcome.verdict.counted_twice,
             }
         )
         self.fired += outcome.fired
@@ -49,8 +50,18 @@ class Totals:
         ]
 
     def lines(self) -> Iterator[str]:
-        yield from (f"{self.fired[fault]:>11,}  {fault}" for fault in Fault)
-        yield f"{len(self._call_sites):>11,}  places that call AWS"
-        yield ""
-        yield from (f"{amount:>11,}  {name}" for name, amount in self._figures.items())
-        yield f"\nFingerprint {self._fingerprint.hexdigest()[:16]}"
+        names = [*_HEADLINES, *sorted(self.figures.keys() - _HEADLINES)]
+        figures = {name: self.figures[name] for name in names}
+        yield from _table("Figure", figures | {"places that call AWS": len(self._call_sites)})
+        yield from _table("Fault", {fault: self.fired[fault] for fault in Fault})
+        yield f"Fingerprint {self._fingerprint.hexdigest()[:16]}"
+
+
+def _table(heading: str, counts: dict[str, int]) -> Iterator[str]:
+    cells = [f" {name[0].upper()}{name[1:]} | {count:,} |" for name, count in counts.items()]
+    half = (len(cells) + 1) // 2
+    yield "|" + f" {heading} | Count |" * 2
+    yield "|" + "---|---:|" * 2
+    for left, right in zip_longest(cells[:half], cells[half:], fillvalue=" | |"):
+        yield f"|{left}{right}"
+    yield ""

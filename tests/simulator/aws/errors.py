@@ -13,7 +13,11 @@ def require(condition: object, complaint: str) -> None:
 
 
 def client_error(code: str, status: int = 400, **members: Any) -> Exception:
-    response = {"Error": {"Code": code}, "ResponseMetadata": {"HTTPStatusCode": status}, **members}
+    response: Any = {
+        "Error": {"Code": code},
+        "ResponseMetadata": {"HTTPStatusCode": status},
+        **members,
+    }
     error: Exception = ClientError(response, "Simulated")
     return error
 

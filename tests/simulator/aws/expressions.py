@@ -18,6 +18,7 @@ _EXPRESSIONS = ("Condition", "Update", "KeyCondition", "Projection")
 _TOKEN = re.compile(r"[#:]?\w+|<>|<=|>=|\S")
 _PLACEHOLDER = re.compile(r"[#:]\w+")
 _CLAUSE = re.compile(r"\b(SET|ADD|REMOVE) ")
+_DEFAULT = re.compile(r"if_not_exists\((#?\w+), (:\w+)\)")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -41,7 +42,8 @@ def updated(item: Item, request: Request) -> Item:
         if verb == "REMOVE":
             after.pop(name, None)
             continue
-        value = _value(operand, item, request)
+        first, _, fallback = operand.partition(" ")
+        value = _value(first, item, request) or _value(fallback, item, request)
         if verb == "ADD":
             before = item.get(name, {"N": "0"})
             require("N" in before and "N" in value, f"ADD to {name} needs two numbers.")
@@ -74,10 +76,12 @@ def _update(expression: str) -> list[tuple[str, str, str]]:
     lead, *clauses = _CLAUSE.split(expression)
     require(clauses and not lead, f"Cannot read {expression!r}.")
     for verb, clause in zip(clauses[::2], clauses[1::2], strict=True):
-        for action in clause.split(","):
+        for action in _DEFAULT.sub(r"\1 \2", clause).split(","):
             match verb, action.split():
                 case ("SET", [name, "=", operand]) | ("ADD", [name, operand]):
                     actions.append((verb, name, operand))
+                case "SET", [name, "=", held, fallback]:
+                    actions.append((verb, name, f"{held} {fallback}"))
                 case "REMOVE", [name]:
                     actions.append((verb, name, ""))
                 case _:

@@ -1,10 +1,11 @@
-"""S3, SQS, EventBridge and Secrets Manager."""
+"""S3, SQS, EventBridge, Secrets Manager and Lambda's Invoke."""
 
 import io
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from hashlib import sha256
 from itertools import count
 from random import Random
 from typing import Any
@@ -104,6 +105,7 @@ class Buckets:
     def __init__(self, now: Callable[[], float], random: Random, names: list[str]) -> None:
         self._now = now
         self._random = random
+        self._uploads: dict[str, dict[int, bytes]] = {}
         self._notified: dict[str, Queue] = {}
         self.objects: dict[str, dict[str, tuple[bytes, float]]] = {name: {} for name in names}
 
@@ -119,11 +121,45 @@ class Buckets:
                 queue.send_message("", json.dumps({"Records": [event]}))
         return {}
 
-    def get_object(self, Bucket: str, Key: str) -> Reply:
+    def create_multipart_upload(self, Bucket: str, Key: str) -> Reply:
+        id = self._random.randbytes(8).hex()
+        self._uploads[id] = {}
+        return {"UploadId": id}
+
+    def upload_part(self, UploadId: str, PartNumber: int, Body: bytes, **_: str) -> Reply:
+        self._parts(UploadId)[PartNumber] = Body
+        return {"ETag": _etag(Body)}
+
+    def complete_multipart_upload(
+        self, Bucket: str, Key: str, UploadId: str, MultipartUpload: Reply
+    ) -> Reply:
+        parts, listed = self._parts(UploadId), MultipartUpload["Parts"]
+        bodies = [parts.get(part["PartNumber"], b"") for part in listed]
+        are_as_sent = [*map(_etag, bodies)] == [part["ETag"] for part in listed]
+        require(bodies and are_as_sent, "An upload is completed with parts that it does not have.")
+        del self._uploads[UploadId]
+        return self.put_object(Bucket, Key, b"".join(bodies))
+
+    def _parts(self, upload_id: str) -> dict[int, bytes]:
+        if upload_id not in self._uploads:
+            raise client_error("NoSuchUpload", 404)
+        return self._uploads[upload_id]
+
+    def get_object(self, Bucket: str, Key: str, Range: str = "") -> Reply:
         if Key not in self.objects[Bucket]:
             raise client_error("NoSuchKey", 404)
         body, _ = self.objects[Bucket][Key]
-        return {"Body": StreamingBody(io.BytesIO(body), len(body))}
+        first, _, last = Range.removeprefix("bytes=").partition("-")
+        require(not Range or int(first) < len(body), "A range starts past the end of its object.")
+        return {"Body": _streamed(body[int(first or 0) : int(last or len(body)) + 1])}
+
+    def generate_presigned_url(self, ClientMethod: str, Params: Reply, ExpiresIn: int) -> str:
+        return f"{Params['Bucket']}/{Params['Key']}"
+
+    def download(self, url: str) -> bytes:
+        bucket, _, key = url.partition("/")
+        require(key in self.objects[bucket], f"A link leads to {key}, which is not there.")
+        return self.objects[bucket][key][0]
 
     def list_objects_v2(self, Bucket: str, Prefix: str = "", ContinuationToken: str = "") -> Reply:
         objects = self.objects[Bucket]
@@ -133,7 +169,11 @@ class Buckets:
         if page:
             reply["NextContinuationToken"] = page[-1]
             reply["Contents"] = [
-                {"Key": key, "LastModified": datetime.fromtimestamp(objects[key][1], UTC)}
+                {
+                    "Key": key,
+                    "Size": len(objects[key][0]),
+                    "LastModified": datetime.fromtimestamp(objects[key][1], UTC),
+                }
                 for key in page
             ]
         return reply
@@ -150,15 +190,38 @@ class Buckets:
 
 class EventBus:
     def __init__(self) -> None:
-        self.details: list[dict[str, Any]] = []
+        self.on_event: Callable[[str, Reply], None] = lambda kind, detail: None
 
     def put_events(self, Entries: list[Reply]) -> Reply:
-        self.details += (json.loads(entry["Detail"]) for entry in Entries)
+        for entry in Entries:
+            self.on_event(entry["DetailType"], json.loads(entry["Detail"]))
         return {"FailedEntryCount": 0}
 
 
 class Secrets:
-    KEY = "the simulated stack's signing key, which protects nothing"
+    @staticmethod
+    def key(name: str) -> str:
+        return f"the simulated stack's {name}, which protects nothing"
 
     def get_secret_value(self, SecretId: str) -> Reply:
-        return {"SecretString": self.KEY}
+        return {"SecretString": self.key(SecretId)}
+
+
+class Lambda:
+    def __init__(self, invoke: Callable[[str, Any], Any]) -> None:
+        self._invoke = invoke
+
+    def invoke(self, FunctionName: str, Payload: str | bytes) -> Reply:
+        try:
+            answer, failure = self._invoke(FunctionName, json.loads(Payload)), {}
+        except Exception as error:
+            answer, failure = {"errorMessage": repr(error)}, {"FunctionError": "Unhandled"}
+        return {"StatusCode": 200, "Payload": _streamed(json.dumps(answer).encode()), **failure}
+
+
+def _etag(body: bytes) -> str:
+    return sha256(body).hexdigest()[:32]
+
+
+def _streamed(body: bytes) -> StreamingBody:
+    return StreamingBody(io.BytesIO(body), len(body))

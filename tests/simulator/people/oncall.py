@@ -48,4 +48,4 @@ class Operator:
         return contents
 
     def _runtime(self) -> Runtime:
-        return self._functions.start("redrive", settings_of="AggregatorFunction")[1]
+        return self._functions.start("redrive", like="AggregatorFunction")[1]

@@ -1,0 +1,76 @@
+"""An archive holds exactly the counted ballots, their receipts and the result, and no voter."""
+
+import gzip
+import json
+from collections import Counter
+from collections.abc import Iterator
+from hashlib import sha256
+
+from tests.simulator.auditor.boxes import Boxes
+from tests.simulator.auditor.rules import Picks, standing
+from tests.simulator.journal import BallotWrite, Json, PollLog, Snapshot
+
+
+def lines_of(seen: Snapshot) -> list[Json]:
+    assert seen.certificate
+    return [json.loads(line) for line in gzip.decompress(seen.certificate.archive).splitlines()]
+
+
+def judge(certified: Snapshot, seen: Snapshot, boxes: Boxes, log: PollLog) -> Iterator[str]:
+    """Erasing an entry rewrites the archive, so `seen` may be later than `certified`."""
+    assert seen.certificate
+    header, *lines, footer = lines_of(seen)
+    if sha256(seen.certificate.archive).hexdigest() != seen.certificate.stated_sha256:
+        yield "its archive is not the one whose SHA-256 is stated."
+    first, held = seen.poll["questions"][0]["id"], Counter[tuple[str, Picks]]()
+    for line in lines:
+        held[line.get("question", first), _picks(line["picks"])] += line["copies"]
+    due = Counter[tuple[str, Picks]]()
+    for person, ballot in boxes.counted(certified):
+        due.update({(id, answer.picks): person.weight for id, answer in ballot.answers.items()})
+    if footer["ballots"] != sum(bool(ballot.answers) for _, ballot in boxes.counted(certified)):
+        yield f"its archive states {footer['ballots']} ballots."
+    if held != due:
+        yield f"its archive lacks {dict(due - held)} and has {dict(held - due)} too many."
+    asked = [
+        (q["id"], q["rule"], q["decision"], standing(certified, q)) for q in seen.poll["questions"]
+    ]
+    if [(q["id"], q["rule"], q["decision"], q["entries"]) for q in header["questions"]] != asked:
+        yield "its archive does not hold its questions."
+    if any(each["title"] != seen.entries[each["id"]]["title"] for each in header["entries"]):
+        yield "its archive does not hold its entries' titles."
+    for id, results in seen.certificate.results.items():
+        stated = footer["questions"][id]
+        if (stated["result"]["entries"], stated["outcome"]) != (
+            results["entries"],
+            results["outcome"],
+        ):
+            yield f"its archive does not state the final result of {id}."
+    yield from _judge_receipts(header, lines, certified, boxes)
+    text = json.dumps(lines)
+    if any(write.voter in text for write in log.writes if isinstance(write, BallotWrite)):
+        yield "its archive names a voter."
+
+
+def _judge_receipts(header: Json, lines: list[Json], seen: Snapshot, boxes: Boxes) -> Iterator[str]:
+    """Each stands beside its picks, once for each unit of weight, and so does one for paper."""
+    if seen.poll["access"] != "code":
+        return
+    if any(len(line["receipts"]) != line["copies"] for line in lines):
+        yield "its archive shows which ballots have a weight, or no receipt."
+    beside = {stub: _picks(line["picks"]) for line in lines for stub in line["receipts"]}
+    held = {shown: receipt for receipt, shown in boxes.receipts.items()}
+    for person, ballot in boxes.counted(seen):
+        caster = ballot.cast_by and not ballot.by_hand and ballot.cast_by.sign_in
+        if receipt := caster and held.get((caster, ballot.version)):
+            for id, answer in ballot.answers.items():
+                texts = (f"{receipt}:{id}:{unit}" for unit in range(person.weight))
+                hashed = [sha256(text.encode()).hexdigest()[:20] for text in texts]
+                stubs = [receipt] if header["receipts"] == "plain" else hashed
+                if any(beside.get(stub) != answer.picks for stub in stubs):
+                    yield f"its archive lacks the receipt of {person.name} in {id}."
+
+
+def _picks(marks: str) -> Picks:
+    parts = (part.partition(":") for part in marks.lstrip("rf").split(","))
+    return tuple((int(entry), int(points or 1)) for entry, _, points in parts)

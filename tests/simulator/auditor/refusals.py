@@ -1,0 +1,114 @@
+"""The refusals that an organiser's write deserves, on a poll as it was at one moment."""
+
+from collections.abc import Callable, Iterator
+
+from tests.simulator.auditor.rules import answers_in, flaws, listed
+from tests.simulator.auditor.timeline import CACHE_SECONDS, Timeline, is_final, is_sealed, seconds
+from tests.simulator.journal import Exchange, Snapshot
+
+_NOT_ONCE_FINAL = ("/entries/{id}", "/voids", "/replace", "/paper", "/set-aside")
+_ACCESS_NEEDED = {"POST /codes": "code", "POST /codes/{serial}/replace": "code"}
+_SENDER_DELAY_SECONDS = 60
+
+InStates = Callable[..., bool]
+
+
+def deserved(
+    exchange: Exchange, seen: Snapshot, timeline: Timeline, *, surely: bool = False
+) -> set[str]:
+    """Those that some instance could give or, with `surely`, those that every one must."""
+    if not seen.poll:
+        return {"poll_not_found"}
+
+    def is_in(*states: str, ahead: float = 0) -> bool:
+        possible = timeline.states(seen, exchange, ahead)
+        return possible <= set(states) if surely else not possible.isdisjoint(states)
+
+    certain = {*_of_the_poll(exchange, seen, is_in), *_of_voters(exchange, seen, timeline, is_in)}
+    return certain if surely else certain | set(_possible(exchange, seen, timeline))
+
+
+def _of_the_poll(exchange: Exchange, seen: Snapshot, is_in: InStates) -> Iterator[str]:
+    route, body, poll = exchange.route, exchange.body or {}, seen.poll
+    entry = seen.entries.get(exchange.parameters.get("id", 0))
+    if exchange.if_match not in (None, "*", str((entry or poll)["version"])):
+        yield "stale_version"
+    if is_final(seen) and route.endswith(_NOT_ONCE_FINAL) and route != "DELETE /entries/{id}":
+        yield "poll_final"
+    if entry and entry["erased"] and route == "PATCH /entries/{id}":
+        yield "conflict"
+    if route == "POST /api/polls":
+        yield "id_taken"
+    elif route == "POST /clear" and exchange.if_match == "*":
+        yield "version_required"
+    elif route == "POST /imports" and is_in("closed", "final"):
+        yield "poll_closed"
+    elif route == "POST /certify" and is_in("scheduled", "open"):
+        yield "poll_not_closed"
+    elif route == "PATCH":
+        changed = {name for name in body if _differs(name, body[name], poll[name])}
+        has_opened = poll["voting_began"] or is_in("open", "closed", "final", ahead=CACHE_SECONDS)
+        if has_opened and changed & {"questions", "access", "opens_at"}:
+            yield "terms_fixed"
+        if "closes_at" in changed and is_in("closed", "final"):
+            yield "poll_closed"
+        if "results" in changed and is_sealed(seen) and poll["voting_began"]:
+            yield "poll_has_ballots"
+    elif entry and poll["voting_began"] and body.get("cost", 0) > (entry["cost"] or 0):
+        capped = (question for question in poll["questions"] if "max_cost" in question["rule"])
+        if any(entry["id"] in listed(seen, question) for question in capped):
+            yield "poll_has_ballots"
+
+
+def _differs(name: str, wanted: object, held: object) -> bool:
+    if name in ("opens_at", "closes_at") and isinstance(wanted, str) and isinstance(held, str):
+        return seconds(wanted) != seconds(held)
+    if isinstance(wanted, list) and isinstance(held, list):
+        return [question["rule"] for question in wanted] != [question["rule"] for question in held]
+    return wanted != held
+
+
+def _of_voters(
+    exchange: Exchange, seen: Snapshot, timeline: Timeline, is_in: InStates
+) -> Iterator[str]:
+    route, access = exchange.route, seen.poll["access"]
+    needed = "open" if "/networks" in route else _ACCESS_NEEDED.get(route, access)
+    if route == "POST /voids" and exchange.about.access != "open":
+        needed = exchange.about.access
+    if needed != access:
+        yield "wrong_access"
+    if route.endswith("/replace") and exchange.about in timeline.revoked(seen.at):
+        yield "code_revoked"
+    if route == "POST /paper":
+        if is_in("scheduled", "open"):
+            yield "poll_not_closed"
+        if seen.poll["certify_requested"]:
+            yield "conflict"
+        for person, row in zip(exchange.about, exchange.body["ballots"], strict=True):
+            yield from ["wrong_access"] if person.access == "code" != access else ()
+            # It may have been filled in before the entry was withdrawn.
+            yield from flaws(answers_in(row["ballot"], seen), seen, person) - {"entry_withdrawn"}
+
+
+def _possible(exchange: Exchange, seen: Snapshot, timeline: Timeline) -> Iterator[str]:
+    """Those that rest on more than the auditor follows, such as the instance's own clock."""
+    route, body, poll = exchange.route, exchange.body or {}, seen.poll
+    if route in ("PATCH", "POST /clear"):
+        times = (poll if route == "PATCH" else poll["planned"]) | body
+        if seconds(times["closes_at"]) <= seconds(times["opens_at"]):
+            yield "closes_before_opens"
+    if route == "PATCH" and "closes_at" in body:
+        if seconds(body["closes_at"]) < exchange.ended_at + timeline.slack - _SENDER_DELAY_SECONDS:
+            yield "closes_in_past"
+        if any(then.box == seen.box for then, _ in timeline.done("POST /close", seen.at)):
+            yield "poll_closed"
+    if (
+        route == "PATCH"
+        and "questions" in body
+        and timeline.states(seen, exchange, 2) - {"scheduled"}
+    ):
+        yield "terms_fixed"  # only a decision differs
+    if route == "POST /voids" and "voters" in body:
+        yield "field_invalid"  # that voter's ballot has been cleared
+    if route == "DELETE" and poll["voting_began"] and "open" in timeline.states(seen, exchange):
+        yield "poll_has_ballots"

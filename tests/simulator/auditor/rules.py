@@ -1,0 +1,118 @@
+"""What a ballot may hold and what it scores, from the API's description."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from tests.simulator.journal import Json, Person, Snapshot
+
+Picks = tuple[tuple[int, int], ...]  # entries with their points; a ranking's are best first
+
+MOTIONS = ("for", "against", "abstain")
+_FORMS = {"points": "points", "ranked": "ranking", "motion": "motion"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    form: str  # its key in a body
+    picks: Picks
+
+    @property
+    def entries(self) -> list[int]:
+        return [entry for entry, _ in self.picks]
+
+
+Answers = dict[str, Answer]  # by question, without the blank ones
+
+
+def form_of(question: Json) -> str:
+    return _FORMS.get(question["rule"]["kind"], "choices")
+
+
+def questions_of(seen: Snapshot) -> dict[str, Json]:
+    return {question["id"]: question for question in seen.poll["questions"]}
+
+
+def listed(seen: Snapshot, question: Json) -> list[int]:
+    """A question's entries, withdrawn ones included."""
+    if form_of(question) == "motion":
+        return []
+    id = question["id"]
+    return [n for n, entry in seen.entries.items() if id in (entry["questions"] or [id])]
+
+
+def standing(seen: Snapshot, question: Json) -> list[int]:
+    return [n for n in listed(seen, question) if not seen.entries[n]["withdrawn"]]
+
+
+def exact(amount: float) -> Fraction:
+    return Fraction(str(amount))
+
+
+def answers_in(body: Json, seen: Snapshot) -> Answers:
+    """Reads a ballot as it is sent, or as it is shown."""
+    parts = body.get("answers", {seen.poll["questions"][0]["id"]: body})
+    return {id: answer for id, part in parts.items() if (answer := _answer(part)).picks}
+
+
+def _answer(part: Json) -> Answer:
+    if "points" in part:
+        return Answer("points", tuple(sorted((int(e), n) for e, n in part["points"].items() if n)))
+    if "ranking" in part:
+        return Answer("ranking", tuple((entry, 1) for entry in part["ranking"]))
+    if part.get("motion"):
+        return Answer("motion", ((MOTIONS.index(part["motion"]) + 1, 1),))
+    return Answer("choices", tuple((entry, 1) for entry in sorted(part.get("choices", ()))))
+
+
+def flaws(answers: Answers, seen: Snapshot, person: Person, spent: Container[int] = ()) -> set[str]:
+    """The code of every refusal that this ballot deserves. It may keep the picks `spent` before."""
+    found, questions = set(), questions_of(seen)
+    for id, answer in answers.items():
+        question = questions[id]
+        if question["groups"] and person.group not in question["groups"]:
+            found.add("question_not_yours")
+        if answer.form != form_of(question):
+            found.add("wrong_answer_kind")
+        elif answer.form != "motion":
+            found.update(_entry_flaws(answer, question, seen, person))
+            fresh = (seen.entries.get(id, {}) for id in answer.entries if id not in spent)
+            found.update("entry_withdrawn" for entry in fresh if entry.get("withdrawn"))
+            found.update(_limit_flaws(answer, question["rule"], seen))
+    return found
+
+
+def _entry_flaws(answer: Answer, question: Json, seen: Snapshot, person: Person) -> Iterator[str]:
+    if len(set(answer.entries)) < len(answer.entries):
+        yield "entry_repeated"
+    for id in answer.entries:
+        entry = seen.entries.get(id)
+        if not entry or question["id"] not in (entry["questions"] or [question["id"]]):
+            yield "entry_unknown"
+        if entry and person.group and entry["excluded_group"] == person.group:
+            yield "entry_excluded"
+
+
+def _limit_flaws(answer: Answer, rule: Json, seen: Snapshot) -> Iterator[str]:
+    size, points = len(answer.picks), [n for _, n in answer.picks]
+    costs = (seen.entries.get(id, {}).get("cost") or 0 for id in answer.entries)
+    most = 1 if rule["kind"] == "single" else rule.get("max_choices", size)
+    if size > most:
+        yield "too_many_choices"
+    if size < rule.get("min_choices", 0):
+        yield "too_few_choices"
+    if max(points) > rule.get("max_each", 10**6) or sum(points) > rule.get("max_total", 10**9):
+        yield "too_many_points"
+    if sum(points) < rule.get("min_total", 0):
+        yield "too_few_points"
+    if "max_cost" in rule and sum(map(exact, costs)) > exact(rule["max_cost"]):
+        yield "over_budget"
+
+
+def scores(answer: Answer, question: Json, seen: Snapshot) -> Picks:
+    if answer.form != "ranking":
+        return answer.picks
+    if (question["decision"] or {}).get("kind") == "stv":
+        return tuple((entry, int(place == 0)) for place, entry in enumerate(answer.entries))
+    top = question["rule"].get("max_choices") or len(listed(seen, question))
+    return tuple((entry, top - place) for place, entry in enumerate(answer.entries))

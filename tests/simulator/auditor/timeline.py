@@ -1,0 +1,95 @@
+"""What a poll was at each moment, and so what an instance may have believed during a request."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache
+
+from tests.simulator.journal import Exchange, PollLog, Snapshot
+
+CACHE_SECONDS = 2.0
+
+
+@lru_cache(maxsize=256)
+def seconds(moment: str | None) -> float:
+    """No time at all is never."""
+    return datetime.fromisoformat(moment).timestamp() if moment else math.inf
+
+
+def is_final(seen: Snapshot) -> bool:
+    return seen.poll.get("state") == "final"
+
+
+def is_public(seen: Snapshot) -> bool:
+    results = seen.poll.get("results")
+    return results == "live" or (is_final(seen) and results != "organiser")
+
+
+def is_sealed(seen: Snapshot) -> bool:
+    return seen.poll["results"] == "sealed" and not is_final(seen)
+
+
+class Timeline:
+    def __init__(self, log: PollLog, skew_seconds: float) -> None:
+        self.slack = skew_seconds / 2  # how far any clock is from the true time
+        before_all = Snapshot(-math.inf, None, "", {}, {}, None)
+        self.snapshots = [before_all, *(w for w in log.writes if isinstance(w, Snapshot))]
+        self.changes: dict[Exchange | None, list[Snapshot]] = defaultdict(list)
+        for seen in self.snapshots:
+            self.changes[seen.cause].append(seen)
+        self._times = [seen.at for seen in self.snapshots]
+
+    def between(self, start: float, end: float) -> list[Snapshot]:
+        first = max(0, bisect_left(self._times, start) - 1)
+        return self.snapshots[first : bisect_right(self._times, end)]
+
+    def fresh(self, exchange: Exchange) -> list[Snapshot]:
+        """What a refusal may rest on."""
+        return self.between(exchange.sent_at, exchange.ended_at)
+
+    def cached(self, exchange: Exchange) -> list[Snapshot]:
+        """What a yes may rest on."""
+        found = self.between(exchange.sent_at - CACHE_SECONDS, exchange.ended_at)
+        return [seen for seen in found if seen.poll]
+
+    def states(self, seen: Snapshot, exchange: Exchange, ahead: float = 0) -> set[str]:
+        """The states that some clock could have given this poll during the request."""
+        if is_final(seen):
+            return {"final"}
+        earliest = exchange.sent_at - self.slack
+        latest = exchange.ended_at + self.slack + ahead
+        opens, closes = seconds(seen.poll["opens_at"]), seconds(seen.poll["closes_at"])
+        possible = {
+            "scheduled": earliest < min(opens, closes),
+            "open": max(opens, earliest) < closes and opens <= latest,
+            "closed": closes <= latest,
+        }
+        return {state for state, is_possible in possible.items() if is_possible}
+
+    def done(self, route: str, until: float) -> Iterator[tuple[Snapshot, Exchange]]:
+        """The requests to this route that had landed by then, whatever their senders heard."""
+        for seen in self.between(-math.inf, until):
+            if seen.cause and seen.cause.route.endswith(route):
+                yield seen, seen.cause
+
+    def revoked(self, at: float) -> set[object]:
+        return {void.about for _, void in self.done("/voids", at)}
+
+    def generation(self, person: object, at: float) -> int:
+        return sum(each.about == person for _, each in self.done("/replace", at))
+
+    def unswept(self, seen: Snapshot) -> set[str]:
+        """The addresses whose ballots may still be marked as set aside."""
+        orders = self.done("/set-aside", seen.at)
+        return {order.about for then, order in orders if then.box == seen.box}
+
+    def set_aside(self, seen: Snapshot) -> set[str]:
+        """The addresses whose ballots are out of this round's count."""
+        orders = {
+            order.about: order.route.startswith("PUT")
+            for then, order in self.done("/set-aside", seen.at)
+            if then.box == seen.box
+        }
+        return {address for address, is_aside in orders.items() if is_aside}

@@ -1,0 +1,38 @@
+"""Unlike the auditor, these checks look into storage: no client can see what a removal leaves."""
+
+import gzip
+import json
+
+from tests.simulator.aws.errors import require
+from tests.simulator.cloud import Cloud, schemas
+from tests.simulator.journal import PollLog, Snapshot
+
+
+def require_purged(cloud: Cloud, poll_id: str, log: PollLog) -> None:
+    created = next(
+        record["dynamodb"]["NewImage"]
+        for record in cloud.dynamodb.stream
+        if record["dynamodb"]["Keys"]["pk"]["S"] == f"POLL#{poll_id}"
+    )
+    ids = {json.loads(created["document"]["S"])["uid"], *filter(None, (w.box for w in log.writes))}
+    names = [f"{i['pk']['S']} {i['sk']['S']}" for t in schemas() for i in cloud.dynamodb.items(t)]
+    names += (key for objects in cloud.buckets.objects.values() for key in objects)
+    # A steward that dies just after taking a lease on finished work leaves it to expire.
+    left = [n for n in names if any(id in n for id in ids) and not n.startswith("LEASE#")]
+    require(not left, f"The deleted poll left {left}.")
+
+
+def require_erased(cloud: Cloud, log: PollLog) -> None:
+    erasures = (e for e in log.exchanges if e.route == "DELETE /entries/{id}" and e.accepted)
+    if not (ids := {erasure.parameters["id"] for erasure in erasures}):
+        return
+    catalogs = (write.entries for write in log.writes if isinstance(write, Snapshot))
+    titles = {entries[id]["title"] for entries in catalogs for id in ids & entries.keys()} - {""}
+    stored = {
+        str(i["pk"]) + str(i["sk"]): str(i) for t in schemas() for i in cloud.dynamodb.items(t)
+    }
+    for objects in cloud.buckets.objects.values():
+        archives = (key for key in objects if key.endswith(".jsonl.gz"))
+        stored |= {key: gzip.decompress(objects[key][0]).decode() for key in archives}
+    left = [name for name, text in stored.items() if any(title in text for title in titles)]
+    require(not left, f"An erased title is still in {left}.")

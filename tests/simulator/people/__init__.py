@@ -1,0 +1,1 @@
+"""Everyone who uses the stack in a run."""

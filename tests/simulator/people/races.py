@@ -1,0 +1,127 @@
+"""Elections that steer for one narrow race each. Left to chance, few seeds would meet these."""
+
+from collections.abc import Callable
+
+from tests.simulator.auditor.timeline import is_final, seconds
+from tests.simulator.journal import Json
+from tests.simulator.people.election import Election
+from tests.simulator.people.organisers import moment
+
+
+class _Race(Election):
+    def _send_held(self, changes: Json, until: Callable[[], bool]) -> None:
+        self.site.send("PATCH", changes, if_match="*", held_until=until)
+
+    def _open_for(self, lasts: float) -> float:
+        """Returns the time of the close."""
+        now = self._cloud.time.now()
+        times = {"closes_at": moment(now + lasts)}
+        if seconds(self.site.latest.poll["opens_at"]) > now + 5:
+            times["opens_at"] = moment(now)
+        self.site.insist("PATCH", times, if_match="*")
+        self.crowd.arrive(self.crowd.size // 2, now, now + 15)
+        return now + lasts
+
+
+class Rehearsal(_Race):
+    """A rehearsal is revealed and then cleared, by two organisers at once."""
+
+    def _plot(self) -> None:
+        cloud = self._cloud
+        self._open_for(200)
+        cloud.time.sleep(15)
+        self.site.insist("PATCH", {"results": "live"}, if_match="*")
+        self.site.send("POST /clear", {"confirm": self.site.poll_id}, if_match="*")
+        self._sometimes(0.5, self._organisers.clear, 0, 0.02)
+        self._organisers.clear()
+        self._vote(20, self.crowd.size)
+        self._end(patience=100)
+
+
+class LateTerms(_Race):
+    """A change of rule or access is sent just before the opening, and lands among the votes."""
+
+    def _plot(self) -> None:
+        now = self._cloud.time.now()
+        opens = max(now, min(seconds(self.site.latest.poll["opens_at"]), now + 20))
+        self.site.insist("PATCH", {"opens_at": moment(opens), "closes_at": None}, if_match="*")
+        self.crowd.arrive(self.crowd.size, opens, opens + 8)
+        self._cloud.time.sleep(max(0, opens - self._cloud.time.now() - 5))
+        self._send_held(
+            self._organisers.other_terms(), self._cloud.after(self._random.uniform(5, 9))
+        )
+        self._cloud.time.sleep(30)
+        self._end(patience=60)
+
+
+class LateExtension(_Race):
+    """An extension is sent just before the close, and lands during the recount."""
+
+    def _plot(self) -> None:
+        self.site.insist("PATCH", {"certify": "auto"}, if_match="*")
+        cloud, closes = self._cloud, self._open_for(25)
+        # Otherwise the steward's note that it has told of the close would outdate the extension.
+        cloud.weather.bus_is_down = True
+        cloud.time.sleep(max(0, closes - cloud.time.now() - 5))
+        saved, too_late = cloud.calls["steward", "put_object"], self._cloud.after(200)
+
+        def recounting() -> bool:
+            return cloud.calls["steward", "put_object"] > saved or too_late()
+
+        self._send_held({"closes_at": None}, recounting)
+        cloud.wait_until(recounting)
+        cloud.weather.bus_is_down = False
+        self.crowd.arrive(self.crowd.size // 2, cloud.time.now() + 2, cloud.time.now() + 10)
+        cloud.time.sleep(15)
+        self._end(patience=120)
+
+
+class LateClose(_Race):
+    """A close lands when the steward's wait after its time is already over."""
+
+    def _plot(self) -> None:
+        cloud = self._cloud
+        self.site.insist("PATCH", {"certify": "auto"}, if_match="*")
+        self._open_for(600)
+        cloud.time.sleep(20)
+        with cloud.weather.lull():
+            self._steward.do_round()  # its note of the opening would outdate the close
+        lands = cloud.time.now() + 55
+        self.crowd.arrive(self.crowd.size, lands - 0.5, lands + 1.5)
+        for seconds_later in (0.02, 0.1, 0.3):
+            cloud.time.spawn(self._steward.do_round, after=55 + seconds_later)
+        self.site.send("POST /close", held_until=self._cloud.after(55))
+        cloud.time.sleep(max(0, lands - 3 - cloud.time.now()))
+        with cloud.weather.lull():
+            cloud.time.sleep(6)
+        self._end(patience=60)
+
+
+class LateEvent(_Race):
+    """Two stewards announce a result over a slow bus, while it is hidden or cleared."""
+
+    def _plot(self) -> None:
+        cloud = self._cloud
+        self.site.insist("PATCH", {"results": "live", "certify": "auto"}, if_match="*")
+        self._open_for(15)
+        cloud.time.sleep(20)
+        self._steward.hurried = True
+        too_late = cloud.after(200)
+        cloud.wait_until(lambda: is_final(self.site.latest) or too_late())
+        self._sometimes(0.5, self._steward.do_round, 0, 1)
+        self._sometimes(0.5, self._organisers.erase_an_entry, 0, 0)
+        cloud.weather.bus_is_slow, sent = True, cloud.calls["steward", "put_events"]
+        cloud.wait_until(lambda: cloud.calls["steward", "put_events"] > sent or too_late())
+        with cloud.weather.lull():
+            if cloud.chance(0.5):
+                self.site.insist("PATCH", {"results": "organiser"}, if_match="*")
+            else:
+                version = str(self.site.latest.poll["version"])
+                self.site.insist("POST /clear", {"confirm": self.site.poll_id}, if_match=version)
+
+
+# A seed's last digit chooses its election, so that a test can ask for one kind.
+BY_LAST_DIGIT: list[type[Election]] = [
+    *[Election] * 5,
+    *(Rehearsal, LateTerms, LateExtension, LateClose, LateEvent),
+]

@@ -1,0 +1,110 @@
+"""Keeps the journal's record of writes: when each landed, and how the API showed the poll then."""
+
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from tally.local.functions import Context, Handler, load
+from tallystream.runtime import Clock, Runtime
+from tests.simulator import gateway
+from tests.simulator.aws.errors import require
+from tests.simulator.aws.services import Lambda
+from tests.simulator.cloud import TEMPLATE, Cloud, settings_of
+from tests.simulator.journal import (
+    Announcement,
+    BallotWrite,
+    Cause,
+    Certificate,
+    Exchange,
+    HandEdit,
+    Journal,
+    Json,
+    Snapshot,
+)
+
+_OUTLASTS_CACHES_SECONDS = 6
+
+
+class Witness(Clock):
+    """Its own instances of the functions meet no fault and take no time."""
+
+    def __init__(self, cloud: Cloud, journal: Journal) -> None:
+        self._cloud = cloud
+        self._journal = journal
+        self._seconds = cloud.time.now()
+        self._handlers: dict[str, Handler] = {}
+        self.latest: dict[str, Snapshot] = {}  # by poll; people act on a deleted one regardless
+        cloud.on_change = self._changed
+        cloud.events.on_event = self._announced
+
+    def seconds(self) -> float:
+        return self._seconds
+
+    def sleep(self, seconds: float) -> None:
+        self._seconds += seconds
+
+    def ask(self, poll_id: str, route: str, **parameters: object) -> Json:
+        exchange = Exchange(route, parameters=parameters, organiser=True)
+        gateway.hear(exchange, self._invoke(*gateway.request(poll_id, exchange)))
+        require(exchange.accepted, f"With no fault in the way: {exchange}")
+        answer: Json = exchange.answer
+        return answer
+
+    def look_again(self, poll_id: str) -> None:
+        seen = self._snapshot(poll_id, self.latest[poll_id].box, None, afresh=True)
+        self._journal.polls[poll_id].writes.append(seen)
+
+    def _announced(self, kind: str, detail: Json) -> None:
+        announcement = Announcement(self._cloud.time.now(), kind, detail)
+        self._cloud.note("event:", kind, detail)
+        self._journal.polls[detail["poll"]].announcements.append(announcement)
+
+    def _changed(self, record: Json, cause: Cause) -> None:
+        image, key = record.get("NewImage", {}), record["Keys"]
+        match key["pk"]["S"].split("#"):
+            case "POLL", poll_id:
+                assert not isinstance(cause, HandEdit)
+                seen = self._snapshot(poll_id, image.get("box", {}).get("S"), cause)
+                self._journal.polls[poll_id].writes.append(seen)
+                if seen.poll:
+                    self.latest[poll_id] = seen
+            case "BALLOT", poll_id, box, _:
+                version, voter = int(image.get("version", {}).get("N", 0)), key["sk"]["S"]
+                write = BallotWrite(self._cloud.time.now(), cause, box, voter, version)
+                self._journal.polls[poll_id].writes.append(write)
+
+    def _snapshot(
+        self, poll_id: str, box: str | None, cause: Exchange | None, afresh: bool = False
+    ) -> Snapshot:
+        now = self._cloud.time.now()
+        if not box:
+            return Snapshot(now, cause, "", {}, {}, None)
+        self.sleep(_OUTLASTS_CACHES_SECONDS)
+        poll, before = self.ask(poll_id, "GET"), self.latest.get(poll_id)
+        self._cloud.note("the poll is now", poll)
+        if before and before.poll.get("entries_version") == poll["entries_version"]:
+            entries = before.entries
+        else:
+            entries = {each["id"]: each for each in self.ask(poll_id, "GET /entries")["entries"]}
+        certificate = None
+        if poll["state"] == "final":
+            earlier = before.certificate if before and not afresh else None
+            certificate = self._certificate(poll, earlier)
+        return Snapshot(now, cause, box, poll, entries, certificate)
+
+    def _certificate(self, poll: Json, earlier: Certificate | None) -> Certificate:
+        ids = [question["id"] for question in poll["questions"]]
+        results = {id: self.ask(poll["id"], "GET /results", question=id) for id in ids}
+        if earlier:  # fetching it after an erasure would do that request's work, with no fault
+            return replace(earlier, results=results)
+        link = self.ask(poll["id"], "GET /archive")
+        return Certificate(results, link["sha256"], self._cloud.buckets.download(link["url"]))
+
+    def _invoke(self, function: str, event: Any) -> Any:
+        if function not in self._handlers:
+            services = self._cloud.services | {"lambda": Lambda(self._invoke)}
+            runtime = Runtime(
+                settings_of(function), connect=services.__getitem__, clock=self, random=Random(0)
+            )
+            self._handlers[function] = load(TEMPLATE, function)(runtime)
+        return self._handlers[function](event, Context("witness", self._seconds + 60, self))
