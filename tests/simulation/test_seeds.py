@@ -16,6 +16,7 @@ from tests.simulator.people.races import (
     LateEvent,
     LateExtension,
     LateTerms,
+    Rehearsal,
 )
 from tests.simulator.run import simulate
 from tests.simulator.sabotage import Sabotage

@@ -83,7 +83,7 @@ def _judge_outcome(
     id, decision = question["id"], question["decision"]
     stated, expected = seen.certificate.results[id]["outcome"], None
     if decision:
-        figures[f"outcomes by {decision.get('method', decision['kind'])}"] += 1
+        figures[f"outcomes of kind {decision['kind']}"] += 1
         seed = archives.lines_of(seen)[0]["lot_seed"]
         if sha256(seed.encode()).hexdigest() != seen.poll["lot_sha256"]:
             yield "its lot is not the one that was fixed before the opening."
