@@ -18,13 +18,16 @@ _UNPRINTABLE = r"\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 _UNSAFE_IN_TEXT = re.compile(rf"[\x00-\x1f{_UNPRINTABLE}]")
 _UNSAFE_IN_JSON = re.compile(f"[{_UNPRINTABLE}]")
 _BREAKS = re.compile(r"[\t\r\n]+")
+_CLOCK_CHARACTERS = len("2027-03-01 18:00:00")
 _GAP = "  "
 _NARROWEST_COLUMN = 12
 
 
 def harmless(value: object) -> str:
     """One line that cannot move the cursor or restyle the terminal. For rich, wrap it in Text."""
-    return _UNSAFE_IN_TEXT.sub("\N{REPLACEMENT CHARACTER}", _BREAKS.sub(" ", str(value)))
+    if (text := str(value)).isprintable():
+        return text
+    return _UNSAFE_IN_TEXT.sub("\N{REPLACEMENT CHARACTER}", _BREAKS.sub(" ", text))
 
 
 def say(line: str = "") -> None:
@@ -51,11 +54,12 @@ def print_fields(fields: Mapping[str, object]) -> None:
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Aligned and cut to fit in a terminal; whole and tab-separated in a pipe."""
-    rows = list(rows)
-    lines = [[name.upper() for name in columns], *([*map(_cell, row)] for row in rows)]
+    names = [name.upper() for name in columns]
     if not sys.stdout.isatty():
-        click.echo("\n".join(map("\t".join, lines)))
+        click.echo("\n".join(["\t".join(names), *("\t".join(map(_cell, row)) for row in rows)]))
         return
+    rows = list(rows)
+    lines = [names, *([*map(_cell, row)] for row in rows)]
     numeric = [any(type(row[n]) in (int, float) for row in rows) for n in range(len(columns))]
     heading, *body = _aligned(lines, numeric)
     click.echo("\n".join([click.style(heading, bold=True), *body]))
@@ -81,9 +85,9 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], N
 def local_time(moment: datetime | str) -> str:
     """A datetime or RFC 3339 text in this machine's zone: "2027-03-01 18:00:00 CET (+01:00)"."""
     local = (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone()
-    offset = local.isoformat(timespec="seconds")[len("2027-03-01T18:00:00") :]
-    zone = "UTC" if local.tzname() == "UTC" else f"{local.tzname()} ({offset})"
-    return f"{local:%Y-%m-%d %H:%M:%S} {zone}"
+    text, name = local.isoformat(" ", "seconds"), local.tzname()
+    clock, offset = text[:_CLOCK_CHARACTERS], text[_CLOCK_CHARACTERS:]
+    return f"{clock} UTC" if name == "UTC" else f"{clock} {name} ({offset})"
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:

@@ -26,18 +26,23 @@ ballots.add_command(import_paper)
 @with_target
 def list_voters(target: "Target", poll: str, as_json: bool) -> None:
     """List voters, by opaque key, with when they last voted. Picks are never shown."""
-    voters = []
+    import msgspec
+
+    class Voter(msgspec.Struct, gc=False):
+        voter: str
+        cast_at: datetime | None
+        version: int
+        voided: bool
+
+    voters: list[Voter] = []
     with progress("Reading voters") as advance:
         for page in target.api.pages(f"/api/polls/{poll}/voters"):
-            voters += [
-                (v["cast_at"] and datetime.fromisoformat(v["cast_at"]), v) for v in page["voters"]
-            ]
+            voters += msgspec.convert(page["voters"], list[Voter])
             advance(len(page["voters"]))
-    voters.sort(key=lambda pair: pair[0].timestamp() if pair[0] else 0)
+    voters.sort(key=lambda voter: voter.cast_at.timestamp() if voter.cast_at else 0)
     if as_json:
-        return print_json([voter for _, voter in voters])
-    rows = ((v["voter"], cast_at, v["version"], v["voided"]) for cast_at, v in voters)
-    return print_table(("voter", "cast", "version", "voided"), rows)
+        return print_json(msgspec.to_builtins(voters))
+    return print_table(("voter", "cast", "version", "voided"), map(msgspec.structs.astuple, voters))
 
 
 @ballots.command()
