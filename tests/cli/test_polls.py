@@ -3,7 +3,8 @@ import time
 import httpx
 import pytest
 
-from tests.cli.organiser import PNG, Tally, written
+from tests.cli.organiser import Tally, written
+from tests.support.photos import opened, picture
 from tests.support.site import Poll, ok
 
 
@@ -135,9 +136,9 @@ def test_an_entry_is_added_with_a_photo_found_by_owner_and_edited(tally, stack):
         "--owner",
         "A & B",
         "--photo",
-        written("a.png", PNG),
+        written("a.png", picture("PNG")),
     )
-    assert stack.public.get(added["photo"]).content == PNG
+    assert opened(stack.public.get(added["photo"])).size == (60, 40)
     assert [e["id"] for e in tally.json("entries", "list", poll, "--owner", "A & B")] == [2]
     edited = tally.json("entries", "edit", poll, 2, "--owner", "")
     assert (edited["owner"], edited["photo"]) == (None, added["photo"])

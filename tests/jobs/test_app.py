@@ -1,42 +1,84 @@
-"""docs/guides/app.md, with the example that it links to."""
+"""docs/guides/app.md, with the examples that it links to."""
 
+import json
 import os
+import re
+import shlex
 import subprocess
 import sys
-from pathlib import Path
 
-from tests.cli.organiser import written
-from tests.support.site import Poll, eventually, refused
+import yaml
 
-EXAMPLE = Path(__file__).parents[2] / "docs/examples/app_vote.py"
-FEATURES = '[{"ref": 101, "title": "Dark mode"}, {"ref": 102, "title": "Export"}]'
+from tests.jobs.guide import DOCS
+from tests.support.authors import Author
+from tests.support.site import Poll, eventually, ok, refused
 
 
-def test_an_app_signs_its_users_tokens_and_each_counts_once(tally, stack):
-    id = tally.poll("--access", "app", "--max-choices", 2, "--results", "live")
-    poll = Poll(stack, id)
-    tally("entries", "import", id, written("features.json", FEATURES))
-    ids = {entry["ref"]: str(entry["id"]) for entry in tally.json("entries", "list", id)}
-    key = tally("polls", "key", id).stdout.strip()
+def test_an_apps_users_post_and_upvote_ideas_and_each_counts_once(guide, tally, stack):
+    poll = Poll(stack, "ideas")
+    guide("polls create")
+    guide("entries import")
+    key = guide("polls key").stdout.strip()
 
-    def vote(user, *refs, key=key):
+    def backend(line, key=key):
         env = os.environ | {"TALLY_URL": stack.url, "POLL_KEY": key, "no_proxy": "*"}
-        command = [sys.executable, EXAMPLE, id, user, *map(ids.get, refs)]
-        return subprocess.run(command, env=env, capture_output=True, text=True).stdout[:3]
+        command = [sys.executable, "-B", *shlex.split(line)]
+        done = subprocess.run(command, env=env, cwd=DOCS / "examples", capture_output=True)
+        return int(done.stdout[:3]), json.loads(done.stdout[3:])
 
-    assert vote("ann", "101") == "201"
-    assert vote("ann", "101", "102") == "200"
-    assert vote("bot", "102") == "201"
-    assert vote("eve", "102", key="0" * 64) == "401"
+    def upvote(user, ref, **options):
+        return backend(f"ideas_board.py ideas upvote {user} {ref}", **options)
+
+    up, down, post, top = re.findall("^python (.*)", guide.text, re.MULTILINE)
+    assert [backend(line)[1]["choices"] for line in (up, up, down)] == [[1], [1], []]
+    submission = backend(post)[1]["id"]
+    assert "Offline mode" in guide("submissions list").stdout
+    guide("submissions approve", SUBMISSION=submission)
+
+    for user in ("Ann", "ann", "user-666"):
+        assert upvote(user, "offline")[0] == 200
+    assert backend("app_vote.py ideas ann 2 3")[0] == 200
+    assert upvote("eve", "export", key="0" * 64)[0] == 401
     refused(poll.admit(), 403)
-    eventually(lambda: poll.votes() == {1: 1, 2: 2})
+    eventually(lambda: poll.votes() == {3: 3, 2: 1})
 
-    tally.fails("ballots", "void", id, "bot", "--yes", naming="--by user")
-    assert "Voided 1 ballot." in tally("ballots", "void", id, "bot", "--by", "user", "-y").stdout
-    assert vote("bot", "101") == "403"
-    eventually(lambda: poll.votes() == {1: 1, 2: 1})
+    tally.fails("ballots", "void", "ideas", "user-666", "--yes", naming="--by user")
+    assert "Voided 1 ballot." in guide("ballots void", "--yes").stdout
+    assert upvote("user-666", "export")[1]["code"] == "ballot_voided"
+    eventually(lambda: poll.public("/results", limit=10).json()["ballots"] == 2)
+    leaders = [(entry["title"], entry["votes"]) for entry in backend(top)[1]["entries"]]
+    assert leaders == [("Offline mode", 2), ("Export to CSV", 1), ("Dark mode", 0)]
 
-    ann, bot = tally.json("ballots", "list", id)
-    assert (ann["voided"], bot["voided"]) == (False, True)
-    tally("ballots", "void", id, ann["voter"], "--yes")
-    eventually(lambda: tally.json("results", id)["ballots"] == 0)
+    *_, last_to_vote, voided = tally.json("ballots", "list", "ideas")
+    assert (last_to_vote["voided"], voided["voided"]) == (False, True)
+    tally("ballots", "void", "ideas", last_to_vote["voter"], "--yes")
+    eventually(lambda: poll.votes() == {3: 1})
+
+
+def test_the_webhooks_rule_matches_each_event_of_its_poll_and_none_of_another(world):
+    polls = [world.site.poll(id=id, submissions=True) for id in ("ideas", "other")]
+    world.tick()
+    for poll in polls:
+        ok(Author(poll).submit(), 201)
+        ok(poll.post("/close"))
+    world.tick()
+    world.settle()
+    events = [
+        {
+            "source": each["Source"],
+            "detail-type": each["DetailType"],
+            "detail": json.loads(each["Detail"]),
+        }
+        for operation, request in world.requests
+        if operation == "put_events"
+        for each in request["Entries"]
+    ]
+
+    text = (DOCS / "examples/webhook.yaml").read_text()
+    text = text.replace("!Ref Poll", "ideas").replace("!Ref Stack", events[0]["detail"]["stack"])
+    rule = yaml.load(text, yaml.BaseLoader)["Resources"]["Rule"]["Properties"]
+    pattern, test = json.dumps(rule["EventPattern"]), world.aws("events").test_event_pattern
+    forwarded = [e for e in events if test(EventPattern=pattern, Event=json.dumps(e))["Result"]]
+    assert {event["detail"]["poll"] for event in forwarded} == {"ideas"}
+    assert len(forwarded) * 2 == len(events)
+    assert {event["detail-type"] for event in forwarded} == set(rule["EventPattern"]["detail-type"])
