@@ -130,3 +130,7 @@ def test_no_body_gets_a_500(world):
         assert response.status_code < 500
 
     send()
+
+
+def test_the_word_null_is_no_value_for_a_parameter(poll):
+    refused(poll.public("/results", limit="null"), 422, "limit")

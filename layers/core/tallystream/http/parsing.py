@@ -42,12 +42,18 @@ def body_as(type: type[T], body: bytes) -> T:
 
 def query_as(type: type[T], parameters: Mapping[str, str]) -> T:
     try:
-        return msgspec.convert(parameters, type, strict=False)
+        query = msgspec.convert(parameters, type, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
         fault = _invalid(str(error))
         code = "cursor_invalid" if fault.members["field"] == "cursor" else fault.code
         code = "parameter_unknown" if fault.code == "field_unknown" else code
         raise Invalid(code, f"In the query string: {fault}", **fault.members) from None
+    for name in parameters:
+        if getattr(query, name) is None:  # msgspec reads the word null as if it were left out
+            raise Invalid(
+                "field_invalid", f"In the query string: {name} cannot be null.", field=name
+            )
+    return query
 
 
 def not_json(cause: object) -> Malformed:

@@ -120,6 +120,8 @@ def cleared(poll: Poll, form: Clearing, box_id: str, now: datetime) -> Poll:
         opens_at=opens_at,
         closes_at=closes_at,
         planned=Schedule(planned.results, opens_at, closes_at),
+        withdrawn=poll.withdrawn | poll.erased,
+        entries_version=poll.entries_version + bool(poll.erased - poll.withdrawn),
         began=False,
         closed_by_hand=False,
         networks={},

@@ -96,6 +96,7 @@ class Poll(Settings, frozen=True, kw_only=True, tag="poll"):
     entry_count: int = 0
     entries_version: int = 0  # tells a page that its copy of the catalog is old
     withdrawn: frozenset[int] = frozenset()
+    erased: frozenset[int] = frozenset()  # in a final poll they stand, until it is cleared
     entry_terms: dict[int, EntryTerms] = {}  # of the entries that have any
     codes_issued: int = 0
     code_runs: tuple[CodeRun, ...] = ()
