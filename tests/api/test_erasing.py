@@ -76,6 +76,17 @@ def test_in_a_final_poll_erasing_changes_no_outcome(world, poll):
     assert "removed" in poll.get("/export", format="csv").text.lower()
 
 
+def test_an_entry_erased_in_a_final_rehearsal_is_withdrawn_from_the_real_vote(world, poll):
+    ok(poll.post("/close", version="*"))
+    world.settle()
+    ok(erase(poll), 204)
+    assert not ok(poll.public("/entries"))["entries"][0]["withdrawn"]
+    ok(poll.clear())
+    world.clock.sleep(2)
+    assert ok(poll.public("/entries"))["entries"][0]["withdrawn"]
+    refused(poll.voter().choose(1), 422, "entry_withdrawn")
+
+
 @pytest.mark.parametrize("operation", ["delete_objects", "put_item"])
 def test_an_erasure_that_broke_off_is_finished_by_the_same_request(world, poll, operation):
     world.faults[operation] = [failing(client_error("InternalError", 500))] * 6

@@ -105,10 +105,7 @@ def change(
 
 
 def erase(edit: Edit, poll: Poll, id: int) -> Entry:
-    """The entry, its content and its claims. Gives the entry as it was.
-
-    In a final poll it keeps its place in the result.
-    """
+    """The entry, its content and its claims. In a final poll it keeps its place in the result."""
     before = store.require(edit.runtime, poll, id)
     if before.erased:
         return before
@@ -121,9 +118,9 @@ def erase(edit: Edit, poll: Poll, id: int) -> Entry:
     if not poll.certified_at:
         poll = replace(amended(poll, "entries cannot change"), withdrawn=poll.withdrawn | {id})
     poll = questions.with_entry(poll, id, after.terms)
-    poll = replace(poll, entries_version=poll.entries_version + 1)
+    poll = replace(poll, erased=poll.erased | {id}, entries_version=poll.entries_version + 1)
     edit.save(poll, "entry.erased", entry=id, entry_version=after.version, old_photo=before.photo)
-    return before
+    return after
 
 
 def _add(
@@ -169,7 +166,7 @@ def _created(poll: Poll, id: int, form: NewEntry, submission: int | None) -> Ent
 
 def _holders(edit: Edit, poll: Poll, claims: list[str], *, for_import: bool) -> dict[str, int]:
     """An erased entry's ref is free again, but an import still knows its row."""
-    former = {store.erased_claim(c): c for c in claims} if for_import else {}
+    former = {store.erased_claim(c): c for c in claims} if for_import and poll.erased else {}
     held = store.claimed(edit.runtime, poll, [*claims, *former])
     return {claim: held[hashed] for hashed, claim in former.items() if hashed in held} | held
 

@@ -6,6 +6,8 @@ The writes have no conditions of their own: they commit under the poll's revisio
 import hashlib
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from tallystream.aws import dynamo, keys
 from tallystream.aws.dynamo import VOTING, Item, Transaction
 from tallystream.entries.forms import ImportedEntry, NewEntry
@@ -19,7 +21,7 @@ def require(runtime: Runtime, poll: Poll, id: int) -> Entry:
     item = dynamo.get(runtime, VOTING, _key(keys.entries(poll.uid), id))
     if not item:
         raise no_such_entry(id)
-    return dynamo.from_document(item, Entry)
+    return _read(item, poll)
 
 
 def no_such_entry(id: int) -> NotFound:
@@ -35,7 +37,7 @@ def content(runtime: Runtime, poll: Poll, entry: Entry) -> str | None:
 
 def every(runtime: Runtime, poll: Poll) -> Iterator[Entry]:
     for item in dynamo.query(runtime, VOTING, keys.entries(poll.uid)):
-        yield dynamo.from_document(item, Entry)
+        yield _read(item, poll)
 
 
 def ref_claim(ref: str) -> str:
@@ -91,6 +93,12 @@ def save_claim(transaction: Transaction, poll: Poll, claim: str, id: int | None)
         transaction.delete(VOTING, key)
     else:
         transaction.put(VOTING, key | {"entry": dynamo.number(id)})
+
+
+def _read(item: Item, poll: Poll) -> Entry:
+    """A clear withdraws an entry that was erased in a final poll, without writing its item."""
+    entry = dynamo.from_document(item, Entry)
+    return replace(entry, withdrawn=True) if entry.erased and entry.id in poll.withdrawn else entry
 
 
 def _key(pk: str, id: int) -> Item:

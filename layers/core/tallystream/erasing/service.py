@@ -33,8 +33,7 @@ def erase(runtime: Runtime, by: str, poll_id: str, id: int) -> None:
     _remove_photos(runtime, poll, {words(i).get("old_photo") for i in history.every(runtime, poll)})
     history.take_out(runtime, poll, words)
     redaction.redact(runtime, poll)
-    if not entry.erased:
-        outlast_caches(runtime)
+    outlast_caches(runtime)  # on a repeat too: the first try may only just have landed
 
 
 def _remove_photos(runtime: Runtime, poll: Poll, shown_once: set[str | None]) -> None:
