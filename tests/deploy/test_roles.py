@@ -4,8 +4,8 @@ The emulator enforces actions and resources but never looks at dynamodb:LeadingK
 policy evaluator is given the keys of each request.
 """
 
+import re
 from functools import partial
-from urllib.parse import urlsplit
 
 import pytest
 from ministack.core.iam_evaluator import EvalContext, evaluate, parse_policy_document
@@ -13,11 +13,23 @@ from ministack.core.iam_evaluator import EvalContext, evaluate, parse_policy_doc
 from tally.local.functions import Function
 from tally.local.template import ACCOUNT, REGION, Template
 from tallystream.runtime import Runtime
-from tests.support.site import ok
+from tests.deploy import tour
 
 TEMPLATE = Template("")
 ITEM_ACTIONS = {"Put": "PutItem", "Update": "UpdateItem", "Delete": "DeleteItem"}
-S3_ACTIONS = {"list_objects_v2": "ListBucket", "delete_objects": "DeleteObject"}
+TRANSACTION_ACTIONS = ITEM_ACTIONS | {"ConditionCheck": "ConditionCheckItem"}
+S3_ACTIONS = {
+    "list_objects_v2": "ListBucket",
+    "delete_objects": "DeleteObject",
+    "head_object": "GetObject",
+    "copy_object": "PutObject",
+    "generate_presigned_post": "PutObject",
+    "generate_presigned_url": "GetObject",
+}
+SIGNED = {
+    "generate_presigned_post": ("Bucket", "Key"),
+    "generate_presigned_url": ("ClientMethod", "Params"),
+}
 
 
 def allows(function, action, resource, keys=(), attributes=("pk", "sk", "any other")):
@@ -45,13 +57,25 @@ def partition_keys(request):
     return []
 
 
+def attributes(request):
+    """Those that an update names. Any other call may touch any."""
+    if "UpdateExpression" not in request:
+        return ("any",)
+    text = f"{request['UpdateExpression']} {request.get('ConditionExpression', '')}"
+    names = request.get("ExpressionAttributeNames", {})
+    words = re.findall(r"(?<![:\w])#?[a-z]\w*\b(?!\()", text)
+    return ("pk", "sk", *sorted(names.get(word, word) for word in words))
+
+
 def permissions(service, operation, request):
     """The actions and resources that a call needs."""
     action = operation.title().replace("_", "")
     match service, request:
         case "dynamodb", {"TransactItems": items}:
             members = (member for item in items for member in item.items())
-            return [(ITEM_ACTIONS[kind], f"{body['TableName']}.Arn") for kind, body in members]
+            return [
+                (TRANSACTION_ACTIONS[kind], f"{body['TableName']}.Arn") for kind, body in members
+            ]
         case "dynamodb", {"RequestItems": tables}:
             return [(action, f"{table}.Arn") for table in tables]
         case "dynamodb", {"TableName": table, "IndexName": index}:
@@ -78,14 +102,15 @@ class Watched:
 
     def __getattr__(self, operation):
         method = getattr(self._client, operation)
-        if operation.startswith("generate_"):
-            return method
 
-        def call(**request):
-            keys = tuple(partition_keys(request))
-            for action, resource in permissions(self._service, operation, request):
-                self._needs.add((self._function, f"{self._service}:{action}", resource, keys))
-            return method(**request)
+        def call(*arguments, **request):
+            # A signed request is made in the name of the function that signed it.
+            named = request | dict(zip(SIGNED.get(operation, ()), arguments, strict=False))
+            named = named.get("Params", named)
+            context = tuple(partition_keys(named)), attributes(named)
+            for action, resource in permissions(self._service, operation, named):
+                self._needs.add((self._function, f"{self._service}:{action}", resource, *context))
+            return method(*arguments, **request)
 
         return call
 
@@ -96,51 +121,25 @@ def needs(world):
     seen = set()
 
     def watched(name):
-        connect = partial(Watched, world, seen, name)
-        return Function(world.template, name, partial(Runtime, connect=connect, clock=world.clock))
+        def new_runtime(environment):
+            # The results function starts a catalog function of its own, to ask it about tokens.
+            whose = name if environment == world.template.environment(name) else "CatalogFunction"
+            connect = partial(Watched, world, seen, whose)
+            return Runtime(environment, connect=connect, clock=world.clock)
+
+        return Function(world.template, name, new_runtime)
 
     world.function = {n: watched(n) for n in TEMPLATE.resources("AWS::Serverless::Function")}.get
     return seen
 
 
-def test_the_roles_allow_every_call_in_a_polls_life(world, needs):
-    # Past 384 entries, counters are read by Query.
-    for poll in (world.site.poll(entries=400, access="code"), world.site.poll(access="code")):
-        entry = {"title": "Mine", "owner": "ann", "ref": "a", "content": "Long. " * 100}
-        path = f"/entries/{ok(poll.post('/entries', entry), 201)['id']}"
-        ok(poll.get(path))
-        ok(poll.patch(path, {"ref": "b", "content": None}))
-        kept, voided = ok(poll.post("/codes", {"count": 2}), 201)["codes"]
-        voter = poll.voter(code=kept)
-        ok(voter.choose(1), 201)
-        ok(voter.get())
-        ok(poll.post("/voids", {"codes": [voided]}))
-        world.count()
-        world.tick()
-        for suffix in ("", "/entries", "/history", "/voters", "/recount", "/results", "/turnout"):
-            ok(poll.get(suffix))
-        ok(poll.get("/entries", owner="ann"))
-    ok(world.site.organiser.get("/api/polls"))
-
-    form = ok(poll.post("/photos", {"content_type": "image/png"}), 201)
-    photo = form["fields"]["key"]
-    needs.add(("CatalogFunction", "s3:PutObject", f"arn:aws:s3:::filesbucket/{photo}", ()))
-    world.aws("s3").put_object(Bucket="filesbucket", Key=photo, Body=b"png")
-    assert world.site.public.get(form["photo"]).content == b"png"
-
+def test_the_roles_allow_every_call_of_every_route_and_job(world, needs):
+    tour.take(world, world.site)
     assert not world.aggregate([{"eventID": "small"}, {"eventID": "large" * 60_000}])
-
-    ok(poll.post("/close"))
-    assert world.settle()["certified"] == [poll.id]
-    assert poll.results()["final"]
-    assert poll.get("/export").is_success
-    archive = urlsplit(ok(poll.get("/archive"))["url"]).path.lstrip("/")
-    needs.add(("CatalogFunction", "s3:GetObject", f"arn:aws:s3:::{archive}", ()))
-    ok(poll.delete(), 204)
-    assert world.settle()["purged"] == [poll.id]
-
     assert {need[0] for need in needs} == set(TEMPLATE.resources("AWS::Serverless::Function"))
-    assert [need for need in needs if not allows(*need)] == []
+    # The web function signs a form only to learn the bucket's address, and nobody may use it.
+    denied = [need[:3] for need in needs if not allows(*need)]
+    assert denied == [("WebFunction", "s3:PutObject", "arn:aws:s3:::filesbucket/uploads/")]
 
 
 @pytest.mark.parametrize(
@@ -170,7 +169,19 @@ def test_a_viewers_function_cannot_read_a_ballot(function):
         assert not allows(function, f"dynamodb:{action}", "VotingTable.Arn", ["BALLOT#a#b#0"])
 
 
-def test_only_the_functions_that_check_organisers_can_read_the_secret():
+@pytest.mark.parametrize(
+    ("secret", "readers"),
+    [
+        ("SigningSecret", {"CatalogFunction"}),
+        ("PollKeySecret", {"CatalogFunction", "VotesFunction"}),
+    ],
+)
+def test_only_the_functions_that_need_a_secret_can_read_it(secret, readers):
     functions = TEMPLATE.resources("AWS::Serverless::Function")
-    readers = {f for f in functions if allows(f, "secretsmanager:GetSecretValue", "SigningSecret")}
-    assert readers == {"CatalogFunction", "ResultsFunction"}
+    assert {f for f in functions if allows(f, "secretsmanager:GetSecretValue", secret)} == readers
+
+
+def test_cloudfront_can_read_photos_and_no_other_file():
+    statements = TEMPLATE.property("FilesBucketPolicy", "PolicyDocument")["Statement"]
+    allowed = [(s["Action"], s["Resource"]) for s in statements if s["Effect"] == "Allow"]
+    assert allowed == [("s3:GetObject", "arn:aws:s3:::filesbucket/photos/*")]

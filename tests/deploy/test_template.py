@@ -93,12 +93,12 @@ def test_alarms_and_the_dashboard_watch_the_metrics_that_the_functions_emit():
         watched.append([TEMPLATE.property(alarm, name) for name in ("Namespace", "MetricName")])
     arguments = " ".join(re.findall(r"emit_counts\(runtime, (.*)", deployed_source()))
     emitted = set(re.findall(r"(\w+)=", arguments))
-    assert {name for namespace, name in watched if namespace == "Tallystream"} >= emitted
+    assert {name for namespace, name in watched if namespace == "Tallystream"} == emitted
 
 
 def test_the_layer_keeps_the_services_that_the_functions_call():
     called = re.findall(r'(?:_Retrying\(runtime, |\.client\()"([a-z0-9-]+)"', deployed_source())
-    assert set(called) <= runpy.run_path(str(LAYER / "build.py"))["SERVICES"]
+    assert set(called) == runpy.run_path(str(LAYER / "build.py"))["SERVICES"]
 
 
 def test_the_layer_ships_the_versions_that_the_tests_run_on():

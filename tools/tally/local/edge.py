@@ -81,7 +81,7 @@ class Edge:
     def _forward(self, behaviour: Behaviour, request: Request, respond: Respond) -> None:
         def finish(reply: Reply) -> None:
             if behaviour.compresses and "gzip" in request.header("accept-encoding"):
-                reply = _compressed(reply)
+                reply = compressed(reply)
             added = behaviour.reply_headers | {"x-cache": "Miss from cloudfront"}
             respond(reply._replace(headers={**reply.headers, **added}))
 
@@ -108,7 +108,7 @@ def _unless_known(etag: str, respond: Respond, reply: Reply) -> None:
     respond(reply)
 
 
-def _compressed(reply: Reply) -> Reply:
+def compressed(reply: Reply) -> Reply:
     if (
         len(reply.body) < _LEAST_COMPRESSED_BYTES
         or "content-encoding" in reply.headers

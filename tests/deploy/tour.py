@@ -1,0 +1,119 @@
+"""Polls' whole lives, by way of every route and every job of the steward."""
+
+from tally.local.gateway import Routes
+from tally.local.messages import Request
+from tests.support.photos import uploaded
+from tests.support.site import bearer, if_match, ok
+
+
+def take(world, site):
+    """Fails if the template has a route that the tour does not call."""
+    routes, called = Routes(world.template.routes()), set()
+
+    def note(request):
+        called.add(routes.match(Request(request.method, request.url.path))[0])
+
+    for client in (site.public, site.organiser):
+        client.event_hooks["request"].append(note)
+    poll = site.poll(
+        access="code",
+        results="after_close",
+        rule={"kind": "approval"},
+        certify="manual",
+        submissions=True,
+    )
+    _cataloguing(site, poll)
+    receipt = _voting(site, poll)
+    _submitting(site, poll)
+    _open_and_app_polls(world, site)
+    _looking(site, poll)
+    _finishing(world, site, poll, receipt)
+    assert called == set(world.template.routes())
+
+
+def _cataloguing(site, poll):
+    photo = uploaded(poll.post)
+    fields = {"title": "Mine", "owner": "ann", "ref": "a", "content": "Long. " * 100}
+    entry = ok(poll.post("/entries", fields | {"photo": photo}), 201)
+    assert site.public.get(entry["photo"]).is_success
+    ok(poll.get(f"/entries/{entry['id']}"))
+    ok(poll.patch(f"/entries/{entry['id']}", {"ref": "b", "content": None}))
+    ok(poll.patch("", {"title": "Renamed"}))
+    helper = ok(poll.post("/staff", {"name": "Ann", "role": "observer"}), 201)
+    for path in ("/api/me", f"{poll.path}/results"):
+        ok(site.public.get(path, headers=bearer(helper["token"])))
+    ok(site.organiser.delete(f"{poll.path}/staff/{helper['id']}"), 204)
+
+
+def _voting(site, poll):
+    kept, voided, _ = poll.codes(3)
+    voter = poll.voter(code=kept)
+    ok(voter.choose(1), 201)
+    for method in ("PUT", "DELETE"):
+        ok(voter.toggle(method, 2))
+        ok(voter.toggle(method, ref="b"))
+    ok(poll.post("/voids", {"codes": [voided]}))
+    ok(poll.post("/codes/3/replace"))
+    return ok(voter.get())["receipt"]
+
+
+def _submitting(site, poll):
+    path, author = f"{poll.path}/submissions", bearer(poll.voter(code=poll.codes(1)[0]).token)
+
+    def post(suffix, body):
+        return site.public.post(path + suffix, json=body, headers=author)
+
+    def submit(title):
+        return ok(post("", {"title": title, "photo": uploaded(post)}), 201)["id"]
+
+    good, bad = submit("Good"), submit("Bad")
+    ok(site.public.patch(f"{path}/{good}", json={"title": "Best"}, headers=author | if_match("*")))
+    ok(site.public.get(f"{path}/mine", headers=author))
+    ok(poll.get(f"/submissions/{good}"))
+    ok(poll.get("/submissions", status="pending"))
+    assert poll.post(f"/submissions/{good}/approve", {}).is_success
+    ok(poll.post(f"/submissions/{bad}/reject", {"reason": "No"}))
+    ok(site.organiser.delete(f"{path}/{bad}"), 204)
+
+
+def _open_and_app_polls(world, site):
+    ok(site.poll(entries=0, access="app").get("/key"))
+    # Past 384 entries, counters are read by Query.
+    poll = site.poll(entries=400)
+    ok(poll.voter().choose(1), 201)
+    (network,) = (each["network"] for each in ok(poll.get("/networks"))["networks"])
+    for method in ("PUT", "DELETE"):
+        ok(site.organiser.request(method, f"{poll.path}/networks/{network}/set-aside"))
+        world.tick()
+    world.count()
+    for suffix in ("/results", "/turnout", "/entries", ""):
+        ok(poll.public(suffix))
+    ok(poll.public("/results", limit=10))
+    ok(poll.public("/entries", sort="votes"))
+
+
+def _looking(site, poll):
+    for name in ("entries", "history", "voters", "recount", "results", "turnout", "export"):
+        ok(poll.get(f"/{name}"))
+    for name in ("staff", "codes", "codes/1", "serials"):
+        ok(poll.get(f"/{name}"))
+    ok(site.organiser.get("/api/polls"))
+    pages = (f"/p/{poll.id}{view}" for view in ("", "/live", "/results"))
+    for path in (*pages, "/", "/admin", "/assets/solver.min.js", "/api/openapi.json"):
+        assert site.public.get(path).is_success
+    assert site.public.options(poll.path).is_success
+
+
+def _finishing(world, site, poll, receipt):
+    ok(poll.post("/close"))
+    ok(poll.post("/paper", {"ballots": [{"sheet": "A", "ballot": {"choices": [1]}}]}))
+    ok(poll.post("/certify"))
+    world.count()
+    assert world.settle()["certified"] == [poll.id]
+    assert poll.results()["final"]
+    ok(poll.public(f"/receipts/{receipt}"))
+    ok(poll.get("/archive"))
+    ok(site.organiser.delete(f"{poll.path}/entries/4", headers=if_match("*")), 204)
+    ok(poll.clear())
+    ok(poll.delete(), 204)
+    assert poll.id in world.settle()["purged"]
