@@ -1,19 +1,19 @@
-"""What make/bench.mk runs. Each command prints its figures as the tables in docs/benchmarks.md."""
+"""What make/bench.mk runs. Each command prints its tables, and its goals beside its figures."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from benchmarks import goals, lost_updates, saved
+from benchmarks import cold, goals, lost_updates, saved
 from benchmarks.built import Build
-from benchmarks.report import tables, verdicts
-from benchmarks.rig import running_rig
+from benchmarks.report.parts import PARTS
+from benchmarks.report.verdicts import table
+from benchmarks.rig import Rig, running_rig
 from benchmarks.saved import Saved, Setting
 from benchmarks.wide import election
 from benchmarks.wide import run as wide_pass
-from tally.options import together
-from tally.output import note
 
 _EXISTING = click.Path(exists=True, path_type=Path)
 
@@ -25,50 +25,45 @@ def _writable(_context: click.Context, _option: click.Parameter, path: Path | No
     return path
 
 
-json_file = click.option(
-    "--json", "file", type=click.Path(dir_okay=False, path_type=Path), callback=_writable
-)
-as_built = together(
-    click.option("--python", type=_EXISTING, required=True),
-    click.option("--build", type=_EXISTING, required=True),
-)
-
-
 @click.group()
 def main() -> None:
     pass
 
 
-@main.command("goals")
-@as_built
-@json_file
+@main.command()
+@click.argument("names", type=click.Choice(list(PARTS)), nargs=-1, required=True)
+@click.option("--python", type=_EXISTING, help="Lambda's, for the parts that start a process.")
+@click.option("--build", "folder", type=_EXISTING)
 @click.option("--data", type=_EXISTING)
-def measure_goals(python: Path, build: Path, file: Path | None, data: Path | None) -> None:
-    setting, figures = Setting.now(), goals.measure(Build(python, build), data)
-    judged = {"goals": verdicts.table(verdicts.of_goals(figures))}
-    _finish(Saved(setting, figures), file, tables.of_goals(figures) | judged)
-
-
-@main.command("lost-updates")
-@json_file
 @click.option("--updates", type=click.IntRange(1, 1_000), default=100, help="For each worker.")
-def measure_lost_updates(file: Path | None, updates: int) -> None:
-    setting, cells = Setting.now(), []
-    with running_rig() as rig:
-        for method, workers, pool in lost_updates.plan():
-            note(f"{method}: {workers} x {pool}")
-            cells.append(lost_updates.run(rig, method, workers, pool, updates))
-    _finish(Saved(setting, cells), file, tables.of_lost_updates(cells))
-
-
-@main.command("wide")
-@as_built
-@json_file
-def measure_wide(python: Path, build: Path, file: Path | None) -> None:
-    setting, sizes = Setting.now(), (election.USUAL, election.LARGE)
-    with running_rig() as rig:
-        passes = [wide_pass.run(rig, Build(python, build), size) for size in sizes]
-    _finish(Saved(setting, passes), file, tables.of_wide(*passes))
+@click.option("--json", "file", type=click.Path(dir_okay=False, path_type=Path), callback=_writable)
+def run(
+    names: tuple[str, ...],
+    python: Path,
+    folder: Path,
+    data: Path | None,
+    updates: int,
+    file: Path | None,
+) -> None:
+    build = Build(python, folder)
+    measures: dict[str, Callable[[Rig], object]] = {
+        "counting": lambda rig: goals.measure_counting(rig, build, data),
+        "serving": goals.measure_serving,
+        "cold": lambda rig: cold.starts(rig, build),
+        "lost-updates": lambda rig: lost_updates.cells(rig, updates),
+        "wide": lambda rig: [wide_pass.run(rig, build, size) for size in election.SIZES],
+    }
+    results = {}
+    for name in names:
+        setting = Setting.now()
+        with running_rig() as rig:
+            results[name] = Saved(setting, measures[name](rig))
+    if file:
+        saved.write(file, results if len(names) > 1 else results[names[0]])
+    for name, result in results.items():
+        part = PARTS[name]
+        texts = [*part.tables(result.figures).values(), table(part.verdicts(result.figures))]
+        click.echo("\n\n".join(texts), nl=True)
 
 
 @main.command()
@@ -76,12 +71,6 @@ def page() -> None:
     from benchmarks.report.page import rewrite
 
     rewrite()
-
-
-def _finish(result: object, file: Path | None, markdown: dict[str, str]) -> None:
-    if file:
-        saved.write(file, result)
-    click.echo("\n\n".join(markdown.values()))
 
 
 if __name__ == "__main__":

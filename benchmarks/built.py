@@ -14,7 +14,7 @@ from benchmarks.rig import Json, Rig, succeeded
 from tally.local.aws import sealed_environment
 from tally.local.template import APPLICATION
 
-BARE, REFERENCE = "bare", "reference"
+BASELINES = BARE, RESOLVER, REFERENCE = "bare", "resolver", "reference"
 
 _HERE = Path(__file__).parent
 
@@ -32,8 +32,8 @@ class Build:
     python: Path
     folder: Path  # make/bench.mk puts `layer` and `usual-kit` here
 
-    def run(self, rig: Rig, function: str, event: Json) -> Run:
-        if function in (BARE, REFERENCE):
+    def run(self, rig: Rig, function: str, event: Json, **overrides: str) -> Run:
+        if function in BASELINES:
             code, libraries, settings = _HERE / "references" / function, "usual-kit", {}
         else:
             code = APPLICATION / rig.template.property(function, "CodeUri")
@@ -46,7 +46,7 @@ class Build:
             done = subprocess.run(
                 [self.python, "-I", "-S", "-B", _HERE / "probe.py", task, self.folder / libraries],
                 input=text,
-                env=sealed_environment(rig.endpoint) | settings,
+                env=sealed_environment(rig.endpoint) | settings | overrides,
                 capture_output=True,
                 text=True,
             )

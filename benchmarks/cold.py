@@ -6,7 +6,7 @@ from statistics import median
 
 from msgspec.structs import astuple
 
-from benchmarks.built import BARE, REFERENCE, Build, Run
+from benchmarks.built import BASELINES, Build, Run
 from benchmarks.loads import Load
 from benchmarks.rig import (
     AGGREGATOR,
@@ -30,11 +30,12 @@ def starts(rig: Rig, build: Build) -> dict[str, Run]:
     """The medians. The functions take turns, and each does real work before it answers."""
     rig.reset()
     create_idempotency_table(rig)
-    poll = rig.poll(20)
+    poll = rig.catalogued_poll(20)
+    keys = rig.keys(poll)
     runs: dict[str, list[Run]] = {}
     for turn, record in enumerate(Load(_ROUNDS).records(poll.box)):
         events = {
-            **dict.fromkeys((VOTES, BARE, REFERENCE), vote(poll, turn)),
+            **dict.fromkeys((VOTES, *BASELINES), vote(keys, turn)),
             CATALOG: request("GET /api/polls/{poll}", poll=poll.id),
             RESULTS: request(READ_RESULTS, poll=poll.id),
             WEB: request("GET /p/{poll}", poll=poll.id),

@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterable
 from statistics import median
 
+from msgspec import Struct
+
 from benchmarks.loads import BATCH_RECORDS, STREAM_SHARDS, Load, right_count
 from benchmarks.meter import Meter
 from benchmarks.rig import Json, Rig, succeeded
@@ -12,13 +14,14 @@ from tally.cost.units import Work
 from tallystream.counting import counters
 from tallystream.polls.model import Poll
 
-STANDARD = "Standard"
+STANDARD, WEIGHTED = "Standard", "Three questions, with weights"
 RATES = {1: "1 vote/s", 10: "10 votes/s", 100: "100 votes/s", 1_000: STANDARD}
 LOADS = {
     STANDARD: Load(10_000),
     RATES[1]: Load(300, 1),
     RATES[10]: Load(500, 10),
     RATES[100]: Load(1_000, 100),
+    WEIGHTED: Load(10_000, most_weight=100),
     "5,000 entries": Load(1_500, entries=5_000),
     "A backlog, from 10 votes/s": Load(1_000, 10, backlog=True),
     "Lanes span stream shards": Load(1_500, lanes_span_shards=True),
@@ -26,6 +29,32 @@ LOADS = {
 # These pay the same for each record of a batch, and are too slow to run for long.
 _PER_RECORD_VOTES = {RECIPE: 1_000, MARKER: 1_500}
 _TIMED_BATCHES = {PLAIN: 15, RECIPE: 3, MARKER: 3, GROUPED: 15, OURS: 15}
+
+
+class Lead(Struct, frozen=True):
+    """How many times as fast as grouped markers."""
+
+    elapsed: float
+    cpu: float  # the handler's own, without the emulator's
+
+
+def leads(rig: Rig) -> dict[str, Lead]:
+    """On each load's own one-second batches."""
+    return {name: _lead(rig, LOADS[name]) for name in (*RATES.values(), WEIGHTED)}
+
+
+def _lead(rig: Rig, load: Load) -> Lead:
+    rig.reset()
+    consumers = {method: consumer(rig, method) for method in (GROUPED, OURS)}
+    batches = [load.batches(rig.poll(load.entries, **load.settings()).box) for _ in consumers]
+    elapsed, cpu = dict.fromkeys(consumers, 0.0), dict.fromkeys(consumers, 0.0)
+    for turn in zip(*batches, strict=True):
+        for (method, consume), batch in zip(consumers.items(), turn, strict=True):
+            began, cpu_began = time.perf_counter(), time.thread_time()
+            succeeded(consume({"Records": batch}))
+            elapsed[method] += time.perf_counter() - began
+            cpu[method] += time.thread_time() - cpu_began
+    return Lead(elapsed[GROUPED] / elapsed[OURS], cpu[GROUPED] / cpu[OURS])
 
 
 def records_per_second(rig: Rig) -> dict[str, float]:
@@ -57,13 +86,17 @@ def work_per_vote(rig: Rig, load: Load, methods: Iterable[str]) -> dict[str, Wor
 
 def miscount(rig: Rig, poll: Poll, batches: list[list[Json]]) -> int:
     """How far the counters are from the right count, in points, summed over the entries."""
-    gap = counters.read(rig.runtime(), poll).minus(right_count(batches))
-    return sum(map(abs, gap.points.values()))
+    right = right_count(batches)
+    gaps = (
+        counters.read(rig.runtime(), poll, place).scored(10).minus(right.question(place).scored(10))
+        for place in range(len(poll.questions))
+    )
+    return sum(abs(points) for gap in gaps for points in gap.points.values())
 
 
 def _work_per_vote(rig: Rig, load: Load, method: str) -> Work:
     rig.reset()
-    poll = rig.poll(load.entries)
+    poll = rig.poll(load.entries, **load.settings())
     batches = load.batches(poll.box)
     if load.votes > max(_PER_RECORD_VOTES.values()) and method in _PER_RECORD_VOTES:
         batches = _earliest(batches, _PER_RECORD_VOTES[method])

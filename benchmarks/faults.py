@@ -11,7 +11,7 @@ from benchmarks.rivals import consumer
 
 THROTTLED, REPLY_LOST, REPEATED = "A write is throttled", "A reply is lost", "Half a batch again"
 FAULTS = (THROTTLED, REPLY_LOST, REPEATED)
-LOAD = Load(300, 100)
+LOAD, WEIGHTED_LOAD = Load(300, 100), Load(300, 100, most_weight=100)
 
 
 def miscounts(rig: Rig, method: str, load: Load = LOAD) -> dict[str, int]:
@@ -20,7 +20,7 @@ def miscounts(rig: Rig, method: str, load: Load = LOAD) -> dict[str, int]:
 
 def miscount_under(rig: Rig, method: str, load: Load, fault: str) -> int:
     rig.reset()
-    poll, armed = rig.poll(load.entries), False
+    poll, armed = rig.poll(load.entries, **load.settings()), False
 
     def tap(operation: str, request: Json, send: Callable[[], Json]) -> Json:
         """Strikes the first write of a batch that adds to a counter."""

@@ -1,59 +1,65 @@
-"""Everything that `make bench` measures."""
+"""What `make bench` measures, in parts that can each run alone."""
 
 from pathlib import Path
 
 from msgspec import Struct
 
-from benchmarks import cold, counting, faults, lag, real_ballots, serving
+from benchmarks import cold, counting, crowd, faults, junk, lag, real_ballots, serving
 from benchmarks.built import Build, Run
-from benchmarks.counting import LOADS, RATES, STANDARD
-from benchmarks.rig import running_rig
+from benchmarks.counting import LOADS, STANDARD
+from benchmarks.rig import Rig
 from benchmarks.rivals import GROUPED, MARKER, METHODS, OURS
-from tally.cost.measured import Measured
+from tally.cost.measured import Answer
 from tally.cost.units import Work
 from tally.output import note
 from tally.rehearsal.run import Report
 
 
-class Figures(Struct, frozen=True):
-    records_per_second: dict[str, float]
-    counting: dict[str, dict[str, Work]]  # a vote, by load and method
+class Counting(Struct, frozen=True):
+    records_per_second: dict[str, float]  # by method, on full batches
+    leads: dict[str, counting.Lead]  # by load
+    work: dict[str, dict[str, Work]]  # a vote, by load and method
     miscounts: dict[str, dict[str, int]]
-    warm_vote: serving.WarmVote
-    viewing: serving.Viewing
-    cold_starts: dict[str, Run]
     largest_batch: Run
-    measured: Measured
+
+
+class Serving(Struct, frozen=True):
+    warm_votes: dict[str, serving.WarmVote]  # by load
+    viewing: serving.Viewing
+    answers: dict[str, Answer]
+    idle_round: Work
+    top_ten_bytes: int
+    junk_reads: dict[str, junk.Reads]
+    at_the_edge: dict[str, crowd.Route]
+    without_collapsing: dict[str, crowd.Route]
     rehearsal: Report
 
 
-def measure(build: Build, data: Path | None) -> Figures:
+def measure_counting(rig: Rig, build: Build, data: Path | None) -> Counting:
     if not data:
         note("Skipping the real ballots: pass DATA=folder, with Pabulib's .pb files in it.")
-    loads = LOADS | (real_ballots.loads(data) if data else {})
-    with running_rig() as rig:
-        note("Throughput")
-        speeds = counting.records_per_second(rig)
-        work = {}
-        for name, load in loads.items():
-            note(f"Capacity units: {name}")
-            methods = METHODS if name == STANDARD else (MARKER, GROUPED, OURS)
-            work[name] = counting.work_per_vote(rig, load, methods)
-        note("Faults")
-        miscounts = {method: faults.miscounts(rig, method) for method in METHODS}
-        note("Voters and viewers")
-        vote, viewing = serving.warm_vote(rig), serving.viewing(rig)
-        measured = Measured(
-            page_files=serving.page_files(rig),
-            catalog_read=serving.catalog_read(rig),
-            admission=serving.admission(rig),
-            vote=vote.work,
-            counting={rate: work[name][OURS] for rate, name in RATES.items()},
-            results_refresh=viewing.refreshes[max(viewing.refreshes)],
-            idle_round=serving.idle_round(rig),
-        )
-        note("Cold starts and memory")
-        starts, largest = cold.starts(rig, build), cold.largest_batch(rig, build)
+    note("Throughput")
+    speeds, leads, work = counting.records_per_second(rig), counting.leads(rig), {}
+    for name, load in (LOADS | (real_ballots.loads(data) if data else {})).items():
+        note(f"Capacity units: {name}")
+        methods = METHODS if name == STANDARD else (MARKER, GROUPED, OURS)
+        work[name] = counting.work_per_vote(rig, load, methods)
+    note("Faults and memory")
+    miscounts = {method: faults.miscounts(rig, method) for method in METHODS}
+    miscounts[f"{OURS}, several questions"] = faults.miscounts(rig, OURS, faults.WEIGHTED_LOAD)
+    return Counting(speeds, leads, work, miscounts, cold.largest_batch(rig, build))
+
+
+def measure_serving(rig: Rig) -> Serving:
+    note("Voters and viewers")
+    votes = {name: serving.warm_vote(rig, LOADS[name]) for name in (STANDARD, counting.WEIGHTED)}
+    replies, answers = serving.visiting(rig)
+    viewing, idle_round = serving.viewing(rig), serving.idle_round(rig)
+    top_ten, junk_reads = serving.top_ten_bytes(rig), junk.reads(rig)
+    note("A crowd at the edge")
+    at_the_edge = crowd.model(crowd.Scene(), replies)
+    uncollapsed = crowd.model(crowd.Scene(forwards_cookies=True), replies)
     note("From a vote to the results")
-    rehearsal = lag.rehearsal()
-    return Figures(speeds, work, miscounts, vote, viewing, starts, largest, measured, rehearsal)
+    return Serving(
+        votes, viewing, answers, idle_round, top_ten, junk_reads, at_the_edge, uncollapsed, lag.rehearsal()
+    )

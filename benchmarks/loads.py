@@ -9,13 +9,18 @@ from uuid import UUID
 
 from benchmarks.rig import Json
 from tallystream.aws import dynamo, keys
-from tallystream.methods.picks import Picks, spell
-from tallystream.methods.tally import Tally
+from tallystream.methods.picks import BY_PLACE, Picks, joined, spell, spell_ranking
+from tallystream.methods.sums import Count, Vote
 from tallystream.polls.model import Box, lane_of
 
 STREAM_SHARDS = 4
 BATCH_RECORDS = 1_000
 _FIRST_SECOND = 1_790_000_000
+_QUESTIONS = [
+    {"id": "best", "title": "Best", "rule": {"kind": "single"}},
+    {"id": "board", "title": "Board", "rule": {"kind": "ranked", "max_choices": 3}},
+    {"id": "accounts", "title": "Accounts", "rule": {"kind": "motion"}},
+]
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,11 @@ class Load:
     ballots: Sequence[Picks] = ()  # to cast in turn, in place of made-up ones
     backlog: bool = False  # batches are full, however long they took to fill
     lanes_span_shards: bool = False
+    most_weight: int | None = None  # makes it a code poll of three questions, with weights
+
+    def settings(self) -> Json:
+        """Of a poll that takes these ballots."""
+        return {"access": "code", "questions": _QUESTIONS} if self.most_weight else {}
 
     def records(self, box: Box) -> Iterator[Json]:
         random, seconds = Random(1), float(_FIRST_SECOND)
@@ -43,7 +53,7 @@ class Load:
                     picks = choose()
             voter = old["sk"]["S"] if old else random.randbytes(16).hex()
             key = dynamo.key(keys.lane(box, lane_of(box, voter)), voter)
-            new = key | {
+            new = (old or key | self._voters_facts(random)) | {
                 "picks": {"S": picks},
                 "cast_at": dynamo.number(seconds * 1000),
                 "request_id": {"S": str(UUID(bytes=random.randbytes(16)))},
@@ -67,6 +77,15 @@ class Load:
             windows[0 if self.backlog else began, shard].append(record)
         return [b for key in sorted(windows) for b in dynamo.batches(windows[key], BATCH_RECORDS)]
 
+    def _voters_facts(self, random: Random) -> Json:
+        if not self.most_weight:
+            return {"network": {"S": random.randbytes(8).hex()}}
+        return {
+            "sign_in": {"S": random.randbytes(12).hex()},
+            "receipt": {"S": random.randbytes(10).hex()},
+            "weight": dynamo.number(random.randint(1, self.most_weight)),
+        }
+
     def _chooser(self, random: Random) -> Callable[[], Picks]:
         if self.ballots:
             return iter(self.ballots).__next__
@@ -76,16 +95,24 @@ class Load:
 
         def choose() -> Picks:
             size = random.randint(1, self.most_choices)
-            return spell(dict.fromkeys(random.choices(ids, cum_weights=weights, k=size), 1))
+            marks = [spell(dict.fromkeys(random.choices(ids, cum_weights=weights, k=size), 1))]
+            if self.most_weight:
+                ranking = [*dict.fromkeys(random.choices(ids, cum_weights=weights, k=3))]
+                marks += [spell_ranking(ranking, BY_PLACE), spell({random.randint(1, 3): 1})]
+            return joined(marks)
 
         return choose
 
 
-def right_count(batches: list[list[Json]]) -> Tally:
+def right_count(batches: list[list[Json]]) -> Count:
     """Each voter's last ballot, once: worked out without the differences that the methods sum."""
     images = [record["dynamodb"]["NewImage"] for batch in batches for record in batch]
     images.sort(key=lambda image: int(image["version"]["N"]))
-    return Tally.of(Counter({image["sk"]["S"]: image["picks"]["S"] for image in images}.values()))
+    return Count.of(Counter({image["sk"]["S"]: vote_in(image) for image in images}.values()))
+
+
+def vote_in(image: Json) -> Vote:
+    return image["picks"]["S"], int(image.get("weight", {"N": 1})["N"])
 
 
 def _record(event_id: str, number: int, key: Json, old: Json | None, new: Json) -> Json:

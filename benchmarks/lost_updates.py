@@ -104,12 +104,18 @@ SAFE: dict[str, Callable[[Runtime, str], bool]] = {
     "lease": _under_lease,
 }
 METHODS = LOSSY | SAFE
+# These spend most of their time waiting to try again. This many still keep every thread busy.
+_MOST_UPDATES = {"versioned write": 128, "lease": 128}
 
 
-def plan() -> list[tuple[str, int, int]]:
+def cells(rig: Rig, updates: int) -> list[Cell]:
     """Every method in the corners of the published table, and the naive one along its first row."""
-    corners = [(method, *corner) for method in METHODS for corner in CORNERS]
-    return corners + [(NAIVE, 1, pool) for pool in POOLS if (1, pool) not in CORNERS]
+    plan = [(method, *corner) for method in METHODS for corner in CORNERS]
+    plan += [(NAIVE, 1, pool) for pool in POOLS if (1, pool) not in CORNERS]
+    return [
+        run(rig, method, workers, pool, min(updates, _MOST_UPDATES.get(method, updates)))
+        for method, workers, pool in plan
+    ]
 
 
 def run(rig: Rig, method: str, workers: int, pool: int, updates: int) -> Cell:

@@ -4,6 +4,7 @@ The emulator's own ConsumedCapacity is wrong for reads, so it is not used. Write
 not billed: no ballot, ledger page, marker or counter is in one.
 """
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -13,6 +14,7 @@ from benchmarks.rig import Json, Rig, succeeded
 from tally.cost.units import Work, item_bytes, read_units, write_units
 
 _Name = tuple[str, str, str | None]  # table, partition key, sort key
+_PREFIX = re.compile(r"'S': '([A-Z]+)#")
 _WRITES = {"put_item": "Put", "update_item": "Update", "delete_item": "Delete"}
 
 
@@ -22,7 +24,7 @@ class Meter:
     def __init__(self, rig: Rig) -> None:
         self._log, self._client = rig.log, rig.aws("dynamodb")
         self.work = Work()
-        self.operations: Counter[str] = Counter()
+        self.partitions: Counter[str] = Counter()  # calls, by the prefix of their first key
         self._sizes = Counter(
             {
                 _name(table, item): item_bytes(item)
@@ -33,7 +35,7 @@ class Meter:
         )
 
     def measure(self, invoke: Callable[[Json], Json], events: Iterable[Json]) -> Work:
-        self.work, self.operations = Work(), Counter()
+        self.work, self.partitions = Work(), Counter()
         for event in events:
             began, logged = time.thread_time(), self._log.tell()
             succeeded(invoke(event))
@@ -49,7 +51,7 @@ class Meter:
             return reply
         finally:
             began = time.thread_time()
-            self.operations[operation] += 1
+            self.partitions.update(_PREFIX.findall(str(request))[:1])
             billed = self._bill(operation, request, applied)
             # The meter's own time is not the function's.
             self.work += billed + Work(calls=1, cpu_ms=-_cpu_ms_since(began))

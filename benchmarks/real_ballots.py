@@ -17,7 +17,7 @@ def loads(folder: Path) -> dict[str, Load]:
     for path in sorted(folder.glob("*.pb")):
         election = pabulib.read(path)
         ballots = [_picks(**body) for body in election.ballots[:_VOTES]]
-        found[f"Real ballots: {path.stem.replace('_', ' ')}"] = Load(
+        found[f"Real ballots: {path.stem.replace('__', '_').replace('_', ' ')}"] = Load(
             len(ballots), _VOTES_PER_SECOND, len(election.titles), changed_share=0, ballots=ballots
         )
     if not found:

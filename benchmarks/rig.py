@@ -1,27 +1,36 @@
 """The real functions on an emulator, with nothing running unless a benchmark calls it."""
 
+import gzip
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
+from random import Random
+from string import ascii_lowercase
 from tempfile import TemporaryFile
 from typing import IO, Any
 from uuid import uuid4
 
 import httpx
+import msgspec
 from msgspec.structs import replace
 
 from tally.local.aws import seal
 from tally.local.emulator import running_emulator
 from tally.local.functions import Context, Function, logging_to
-from tally.local.payload import http_event
+from tally.local.messages import Reply
+from tally.local.payload import http_event, response_body
 from tally.local.provision import provision
 from tally.local.template import Template
+from tallystream import limits
 from tallystream.access.tokens import organiser_token, voter_token
+from tallystream.aws import dynamo
 from tallystream.polls import service as organising
+from tallystream.polls import store as polls
 from tallystream.polls.forms import NewPoll
+from tallystream.polls.keyring import PollKeys, keys_of
 from tallystream.polls.locking import Edit, edit_poll
 from tallystream.polls.model import Poll
 from tallystream.runtime import Runtime, connector
@@ -68,8 +77,25 @@ class Rig:
         """An open poll with this many entry ids to vote for, and no catalog behind them."""
         runtime = self.runtime()
         defaults: Json = {"id": runtime.new_id(), "access": "open", "results": "live"}
-        form = NewPoll(title="A benchmark", **defaults | settings)
+        form = msgspec.convert(defaults | {"title": "A benchmark"} | settings, NewPoll)
         return self.alter(organising.create(runtime, "benchmark", form), entry_count=entries)
+
+    def keys(self, poll: Poll) -> PollKeys:
+        return keys_of(self.runtime(), poll)
+
+    def catalogued_poll(self, entries: int, **settings: Any) -> Poll:
+        """With real entries. Their texts are made-up words, which compress worse than prose."""
+        random, poll, catalog = Random(1), self.poll(0, **settings), self.function(CATALOG)
+
+        def words(count: int) -> str:
+            lengths = random.choices(range(2, 10), k=count)
+            return " ".join("".join(random.choices(ascii_lowercase, k=n)) for n in lengths)
+
+        rows = ({"title": words(8), "content": words(50)} for _ in range(entries))
+        for batch in dynamo.batches(rows, limits.ENTRIES_PER_BATCH):
+            adding = "POST /api/polls/{poll}/imports"
+            succeeded(catalog.invoke(request(adding, self.token, {"entries": batch}, poll=poll.id)))
+        return polls.require(self.runtime(), poll.id)
 
     def alter(self, poll: Poll, **fields: Any) -> Poll:
         """Sets fields as no route would."""
@@ -100,7 +126,7 @@ def request(
     """The event that API Gateway makes for a route."""
     method, _, pattern = route_key.partition(" ")
     parameters = {name: str(value) for name, value in path.items()}
-    headers = {"content-type": "application/json", "if-match": "*"}
+    headers = {"content-type": "application/json", "if-match": "*", "accept-encoding": "gzip"}
     return http_event(
         route_key,
         method,
@@ -112,14 +138,34 @@ def request(
     )
 
 
-def assets_of(page: str) -> list[str]:
-    """As paths under /assets/."""
-    return re.findall(r'"/assets/([^"]+)', page)
+def vote(keys: PollKeys, voter: int) -> Json:
+    """A first ballot for a poll of a load's settings, with a token like an admission's."""
+    poll, now = keys.poll, datetime.now(UTC)
+    entries = [(voter + n) % poll.entry_count + 1 for n in range(3)]
+    if poll.access == "code":
+        token = voter_token(keys, str(voter), now, jti=uuid4().hex[:24], weight=voter % 100 + 1)
+    else:
+        token = voter_token(keys, uuid4().hex, now)
+    answers = {
+        "best": {"choices": entries[:1]},
+        "board": {"ranking": entries},
+        "accounts": {"motion": "for"},
+    }
+    ballot = {"answers": answers} if len(poll.questions) > 1 else answers["best"]
+    return request(CAST, token, ballot, poll=poll.id)
 
 
-def vote(poll: Poll, voter: int) -> Json:
-    token = voter_token(poll, str(voter), datetime.now(UTC))
-    return request(CAST, token, {"choices": [voter % poll.entry_count + 1]}, poll=poll.id)
+def reply_of(answer: Json) -> Reply:
+    return Reply(answer["statusCode"], answer["headers"], response_body(answer))
+
+
+def json_of(answer: Json) -> Any:
+    """None if the answer is no JSON."""
+    reply = reply_of(answer)
+    zipped = reply.headers.get("content-encoding") == "gzip"
+    if reply.body and reply.headers["content-type"].startswith("application/json"):
+        return json.loads(gzip.decompress(reply.body) if zipped else reply.body)
+    return None
 
 
 def unhurried(runtime: Runtime) -> Context:

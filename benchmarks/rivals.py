@@ -18,7 +18,7 @@ from tallystream.aws import dynamo
 from tallystream.aws.calls import ConditionFailed, call
 from tallystream.counting import counters, ledger, records
 from tallystream.counting.records import Change
-from tallystream.methods.tally import Tally
+from tallystream.methods.sums import Count
 from tallystream.runtime import Runtime
 
 OURS, PLAIN, RECIPE = "ledger pages", "plain", "recipe"
@@ -123,9 +123,9 @@ def _markers(runtime: Runtime, most: int) -> Handler:
 
 def _groups(votes: list[_Vote], most: int) -> Iterator[list[_Vote]]:
     group: list[_Vote] = []
-    blocks: set[int] = set()
+    blocks: set[counters.Block] = set()
     for vote in votes:
-        needed = counters.blocks_of(vote.change.old) | counters.blocks_of(vote.change.new)
+        needed = counters.blocks_of(vote.change.old[0]) | counters.blocks_of(vote.change.new[0])
         if len(group) == most or len(group) + 1 + len(blocks | needed) > dynamo.TRANSACTION_ITEMS:
             yield group
             group, blocks = [], set()
@@ -148,4 +148,4 @@ def _add(runtime: Runtime, stream_records: list[Json]) -> None:
 def _additions(runtime: Runtime, box_id: str, votes: list[_Vote]) -> list[dynamo.Action]:
     copies = Counter([vote.change.new for vote in votes])
     copies.subtract(Counter([vote.change.old for vote in votes]))
-    return counters.additions(runtime, box_id, votes[0].lane, Tally.of(copies))
+    return counters.additions(runtime, box_id, votes[0].lane, Count.of(copies))

@@ -1,25 +1,27 @@
-.PHONY: bench lost-updates bench-wide bench-publish bench-page lint-bench
+RIG_PARTS := counting serving cold wide
+.PHONY: bench $(RIG_PARTS:%=bench-%) lost-updates bench-lost-updates bench-publish bench-page lint-bench
 
 BENCH := $(BIN)/python -m benchmarks
 BENCH_BUILD := .aws-sam/bench
 BENCH_RESULTS := benchmarks/results
+PARTS := cold counting serving pages methods roll lost-updates wide
 LAMBDA_PIP = $(BIN)/pip --python $(LAMBDA_PYTHON) install --quiet --disable-pip-version-check
-AS_BUILT = --python $(LAMBDA_PYTHON) --build $(BENCH_BUILD)
+AS_BUILT = --python $(LAMBDA_PYTHON) --build $(BENCH_BUILD) $(if $(DATA),--data "$(DATA)")
 TO_JSON = $(if $(JSON),--json "$(JSON)")
 
 bench: $(BENCH_BUILD)/.layer $(BENCH_BUILD)/.usual-kit  ## Speed and cost beside the rivals. JSON=file, DATA=folder.
-	$(BENCH) goals $(AS_BUILT) $(TO_JSON) $(if $(DATA),--data "$(DATA)")
+	$(BENCH) run counting serving cold $(AS_BUILT) $(TO_JSON)
 
-lost-updates: .venv/.tally  ## Five ways to update a shared item. UPDATES=1000 runs it in full.
-	$(BENCH) lost-updates $(TO_JSON) $(if $(UPDATES),--updates $(UPDATES))
+bench-cold: $(BENCH_BUILD)/.usual-kit
+bench-wide: .venv/.bench
+$(RIG_PARTS:%=bench-%): bench-%: $(BENCH_BUILD)/.layer  ## One part alone.
+	$(BENCH) run $* $(AS_BUILT) $(TO_JSON)
 
-bench-wide: $(BENCH_BUILD)/.layer .venv/.bench  ## Every route and command, at a usual size and at ten times it.
-	$(BENCH) wide $(AS_BUILT) $(TO_JSON)
+lost-updates bench-lost-updates: .venv/.tally  ## Five ways to update a shared item. UPDATES=1000 runs it in full.
+	$(BENCH) run lost-updates $(TO_JSON) $(if $(UPDATES),--updates $(UPDATES))
 
-bench-publish:  ## Run all three in full, and rewrite the figures in docs/benchmarks.md.
-	$(MAKE) bench JSON=$(BENCH_RESULTS)/goals.json
-	$(MAKE) lost-updates JSON=$(BENCH_RESULTS)/lost-updates.json UPDATES=1000
-	$(MAKE) bench-wide JSON=$(BENCH_RESULTS)/wide.json
+bench-publish:  ## Run every part in full, or those in PARTS="…", and rewrite the figures in the docs.
+	for part in $(PARTS); do $(MAKE) bench-$$part JSON=$(BENCH_RESULTS)/$$part.json UPDATES=1000 || exit; done
 	$(MAKE) bench-page
 
 bench-page: .venv/.bench  ## Only rewrite the figures, from benchmarks/results.

@@ -2,51 +2,67 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from benchmarks import saved
-from benchmarks.goals import Figures
-from benchmarks.lost_updates import Cell
-from benchmarks.report import markdown, plots, tables, verdicts
+from benchmarks.report import costs, markdown, plots, verdicts
+from benchmarks.report.parts import PARTS
+from benchmarks.report.verdicts import Verdict
 from benchmarks.saved import Saved
-from benchmarks.wide.run import Pass
 from tally.cost import measured
 
 _RESULTS = Path(__file__).parents[1] / "results"
 _DOCS = Path(__file__).parents[2] / "docs"
 _PLACE = re.compile(r"(<!-- figures: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_SELF_JUDGED = ("pages", "methods", "roll")
+
+
+class _Judged(Struct, frozen=True):
+    """The results of a benchmark that runs without the rig, and holds itself to its goals."""
+
+    goals: list[Verdict]
+    method: str
+    tables: dict[str, list[dict[str, Any]]]
 
 
 def rewrite() -> None:
-    goals = msgspec.json.decode(_read("goals"), type=Saved[Figures])
-    lost = msgspec.json.decode(_read("lost-updates"), type=Saved[list[Cell]])
-    wide = msgspec.json.decode(_read("wide"), type=Saved[tuple[Pass, Pass]])
-    judged = [
-        *verdicts.of_goals(goals.figures),
-        *verdicts.of_wide(*wide.figures),
-        *verdicts.of_lost_updates(lost.figures),
-    ]
-    runs = {"bench": goals.setting, "lost-updates": lost.setting, "bench-wide": wide.setting}
-    texts = {
-        "goals": verdicts.table(judged),
-        "runs": markdown.table(
-            ("Run", "Day", "Machine", "Load average before it"),
-            ((f"`make {name}`", s.day, s.machine, s.load_average) for name, s in runs.items()),
-            left=3,
-        ),
-        **tables.of_goals(goals.figures),
-        **tables.of_lost_updates(lost.figures),
-        **tables.of_wide(*wide.figures),
-    }
-    page = _DOCS / "benchmarks.md"
-    filled = _PLACE.sub(lambda m: f"{m[1]}\n{texts[m[2]]}\n\n{m[3]}", page.read_text("utf-8"))
-    page.write_text(filled, "utf-8")
-    plots.counting(goals.figures, _DOCS / "images/counting.png")
-    plots.cold_starts(goals.figures, _DOCS / "images/cold-starts.png")
-    plots.lost_updates(lost.figures, _DOCS / "images/lost-updates.png")
-    saved.write(measured.FILE, goals.figures.measured)
+    runs = {name: _read(name, Saved[part.figures]) for name, part in PARTS.items()}  # type: ignore[name-defined]
+    counting, serving, cold = (runs[name].figures for name in ("counting", "serving", "cold"))
+    judged = [v for name, part in PARTS.items() for v in part.verdicts(runs[name].figures)]
+    judged += costs.verdicts(counting, serving)
+    texts = costs.tables(counting, serving, cold)
+    for name, part in PARTS.items():
+        texts |= part.tables(runs[name].figures)
+    for name in _SELF_JUDGED:
+        results = _read(name, _Judged)
+        judged += results.goals
+        texts[f"bench-{name}"] = _text_of(results)
+    texts["goals"] = verdicts.table(judged)
+    texts["runs"] = markdown.table(
+        ("Part", "Day", "Machine", "Load average before it"),
+        ((name, *msgspec.structs.astuple(run.setting)) for name, run in runs.items()),
+        left=3,
+    )
+    for page in (_DOCS / "benchmarks.md", _RESULTS / "README.md"):
+        filled = _PLACE.sub(lambda m: f"{m[1]}\n{texts[m[2]]}\n\n{m[3]}", page.read_text("utf-8"))
+        page.write_text(filled, "utf-8")
+    plots.counting(counting, _DOCS / "images/counting.png")
+    plots.cold_starts(cold, _DOCS / "images/cold-starts.png")
+    plots.lost_updates(runs["lost-updates"].figures, _DOCS / "images/lost-updates.png")
+    saved.write(measured.FILE, costs.measured(counting, serving))
 
 
-def _read(name: str) -> bytes:
-    return (_RESULTS / f"{name}.json").read_bytes()
+def _text_of(results: _Judged) -> str:
+    tables = (
+        f"### {title}\n\n{markdown.table(list(rows[0]), (list(row.values()) for row in rows))}"
+        for title, rows in results.tables.items()
+        if rows
+    )
+    return "\n\n".join([results.method, *tables])
+
+
+def _read(name: str, type: Any) -> Any:
+    return msgspec.json.decode((_RESULTS / f"{name}.json").read_bytes(), type=type)

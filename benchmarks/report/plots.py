@@ -5,10 +5,10 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.built import BARE, REFERENCE
+from benchmarks.built import BASELINES, Run
 from benchmarks.counting import RATES, STANDARD
-from benchmarks.goals import Figures
-from benchmarks.lost_updates import METHODS, NAIVE, POOLS, PUBLISHED, Cell
+from benchmarks.goals import Counting
+from benchmarks.lost_updates import METHODS, NAIVE, POOLS, PUBLISHED, PUBLISHED_UPDATES, Cell
 from benchmarks.report.markdown import figure
 from benchmarks.report.tables import function_name
 from benchmarks.rivals import GROUPED, MARKER, OURS, RECIPE
@@ -16,7 +16,7 @@ from benchmarks.rivals import GROUPED, MARKER, OURS, RECIPE
 _OURS, _OTHER = "#1565c0", "#9e9e9e"
 
 
-def counting(figures: Figures, path: Path) -> None:
+def counting(figures: Counting, path: Path) -> None:
     plot, (speed, cost) = _panels(2)
     rivals = (RECIPE, MARKER, GROUPED, OURS)
     _bars(speed, {method: figures.records_per_second[method] for method in rivals}, OURS)
@@ -26,9 +26,9 @@ def counting(figures: Figures, path: Path) -> None:
         (GROUPED, _OTHER, "--"),
         (OURS, _OURS, "-"),
     ):
-        units = [figures.counting[load][method].write_units for load in RATES.values()]
+        units = [figures.work[load][method].write_units for load in RATES.values()]
         cost.plot(list(RATES), units, style, marker="o", color=colour, label=method)
-    least = figures.counting[STANDARD][OURS].write_units
+    least = figures.work[STANDARD][OURS].write_units
     cost.annotate(figure(least), (max(RATES), least), (-8, 8), textcoords="offset points")
     cost.set(title="Write units to count a vote", xlabel="Votes a second", xscale="log", ylim=0)
     cost.set_xticks(list(RATES), [f"{rate:,}" for rate in RATES])
@@ -36,10 +36,10 @@ def counting(figures: Figures, path: Path) -> None:
     _save(plot, path)
 
 
-def cold_starts(figures: Figures, path: Path) -> None:
+def cold_starts(runs: dict[str, Run], path: Path) -> None:
     plot, (axes,) = _panels(1)
-    starts = {function_name(name): run.seconds * 1000 for name, run in figures.cold_starts.items()}
-    ours = [function_name(name) for name in figures.cold_starts if name not in (BARE, REFERENCE)]
+    starts = {function_name(name): run.seconds * 1000 for name, run in runs.items()}
+    ours = [function_name(name) for name in runs if name not in BASELINES]
     _bars(axes, dict(sorted(starts.items(), key=lambda start: start[1])), *ours)
     axes.set(title="From process start to first answer, ms")
     _save(plot, path)
@@ -55,10 +55,14 @@ def lost_updates(cells: list[Cell], path: Path) -> None:
     row.minorticks_off()
     row.legend(frameon=False)
     busiest = max((cell.workers, cell.pool) for cell in cells)
-    kept = {cell.method: cell.kept[0] for cell in cells if (cell.workers, cell.pool) == busiest}
-    published = {f"{NAIVE}, published": PUBLISHED[busiest[0]][POOLS.index(busiest[1])]}
+    kept = {c.method: 100 * c.kept[0] / c.updates for c in cells if (c.workers, c.pool) == busiest}
+    published = {
+        f"{NAIVE}, published": 100
+        * PUBLISHED[busiest[0]][POOLS.index(busiest[1])]
+        / PUBLISHED_UPDATES
+    }
     _bars(corner, {**published, **kept}, *METHODS)
-    corner.set(title="Updates kept: {} workers of {} threads".format(*busiest))
+    corner.set(title="% kept: {} workers of {} threads".format(*busiest))
     _save(plot, path)
 
 

@@ -1,61 +1,90 @@
-"""The tables of docs/benchmarks.md, by the names that the page gives their places."""
+"""The generated tables, by the names that the pages give their places."""
 
-from benchmarks import faults, lost_updates
-from benchmarks.built import BARE, REFERENCE, Run
+from benchmarks import faults, junk, lost_updates
+from benchmarks.built import BARE, RESOLVER, Run
 from benchmarks.counting import STANDARD
-from benchmarks.goals import Figures
+from benchmarks.goals import Counting, Serving
 from benchmarks.lost_updates import CORNERS, NAIVE, POOLS, PUBLISHED, Cell
 from benchmarks.report.markdown import TIMES, figure, ratio, table
-from benchmarks.rivals import GROUPED, MARKER, METHODS, OURS, RECIPE
+from benchmarks.rivals import GROUPED, MARKER, OURS
 from benchmarks.wide.run import Pass
-from tally.cost import prices
 
-MILLION = 1_000_000
-_BASELINES = {BARE: "bare boto3 handler", REFERENCE: "reference"}
-
-
-def bill(figures: Figures, method: str) -> dict[str, float]:
-    """For a million votes of the standard load, counted by this method."""
-    counting = figures.counting[STANDARD][method]
-    return prices.bill(
-        site_requests=MILLION, api=figures.warm_vote.work * MILLION, background=counting * MILLION
-    )
+_BASELINES = {BARE: "bare boto3", RESOLVER: "boto3 with the resolver"}
+_SLOWEST = 10
 
 
-def of_goals(figures: Figures) -> dict[str, str]:
-    standard, bills = figures.counting[STANDARD], [bill(figures, m) for m in (OURS, RECIPE)]
-    bills = [items | {"**Total**": sum(items.values())} for items in bills]
+def of_counting(figures: Counting) -> dict[str, str]:
     return {
         "methods": table(
             ("Method", "Records/s", "Calls a vote", "Write units a vote", "Read units a vote"),
             (
                 (method, figures.records_per_second[method], w.calls, w.write_units, w.read_units)
-                for method, w in standard.items()
+                for method, w in figures.work[STANDARD].items()
             ),
+        ),
+        "leads": table(
+            (f"Speed against {GROUPED}", "With the emulator's time", "The handler's CPU alone"),
+            ((load, ratio(lead.elapsed), ratio(lead.cpu)) for load, lead in figures.leads.items()),
         ),
         "loads": table(
             ("Write units a vote", MARKER, GROUPED, OURS, f"Read units, {OURS}"),
             (
                 (load, *(by[m].write_units for m in (MARKER, GROUPED, OURS)), by[OURS].read_units)
-                for load, by in figures.counting.items()
+                for load, by in figures.work.items()
             ),
         ),
         "faults": table(
             (f"Miscount in {faults.LOAD.votes} votes", *faults.FAULTS),
-            ((method, *figures.miscounts[method].values()) for method in METHODS),
-        ),
-        "cold": table(
-            ("Cold start", "ms", "CPU ms", "Peak MB"),
-            (
-                (function_name(name), run.seconds * 1e3, run.cpu_seconds * 1e3, run.peak_megabytes)
-                for name, run in figures.cold_starts.items()
-            ),
-        ),
-        "bill": table(
-            ("A million votes", OURS, RECIPE),
-            ((item, *(f"${items[item]:.2f}" for items in bills)) for item in bills[0]),
+            ((method, *by_fault.values()) for method, by_fault in figures.miscounts.items()),
         ),
     }
+
+
+def of_serving(figures: Serving) -> dict[str, str]:
+    return {
+        "answers": table(
+            ("Request", "Calls", "Read units", "Write units", "CPU ms", "Bytes", "Shared for, s"),
+            (
+                (
+                    f"`{name}`",
+                    w.calls,
+                    w.read_units,
+                    w.write_units,
+                    w.cpu_ms,
+                    a.bytes,
+                    a.shared_seconds,
+                )
+                for name, a in figures.answers.items()
+                for w in [a.work]
+            ),
+        ),
+        "junk": table(
+            (f"{junk.REQUESTS:,} requests", "Cache lifetimes", "Reads of the poll", "Other reads"),
+            ((kind, r.lifetimes, r.poll_item, r.others) for kind, r in figures.junk_reads.items()),
+        ),
+        "crowd": table(
+            ("Route", "Requests", "Limit", "Busiest second", "429s", "429s without collapsing"),
+            (
+                (
+                    f"`{key}`",
+                    r.requests,
+                    r.limit,
+                    r.peak,
+                    r.throttled,
+                    figures.without_collapsing[key].throttled,
+                )
+                for key, r in sorted(figures.at_the_edge.items())
+            ),
+        ),
+    }
+
+
+def of_cold(starts: dict[str, Run]) -> dict[str, str]:
+    rows = (
+        (function_name(name), run.seconds * 1e3, run.cpu_seconds * 1e3, run.peak_megabytes)
+        for name, run in starts.items()
+    )
+    return {"cold": table(("Cold start", "ms", "CPU ms", "Peak MB"), rows)}
 
 
 def of_lost_updates(cells: list[Cell]) -> dict[str, str]:
@@ -65,7 +94,8 @@ def of_lost_updates(cells: list[Cell]) -> dict[str, str]:
     def outcome(cell: Cell) -> str:
         rate = figure(cell.workers * cell.updates / cell.seconds)
         retries = f", {cell.retries:,} retries" if cell.retries else ""
-        return f"**{cell.kept[0]:,}** ({rate}/s{retries})"
+        of = f" of {cell.updates:,}" if cell.updates != cells[0].updates else ""
+        return f"**{cell.kept[0]:,}**{of} ({rate}/s{retries})"
 
     rows = [(m, *(outcome(by_place[m, *c]) for c in CORNERS)) for m in lost_updates.METHODS]
     return {
@@ -76,7 +106,9 @@ def of_lost_updates(cells: list[Cell]) -> dict[str, str]:
     }
 
 
-def of_wide(usual: Pass, large: Pass) -> dict[str, str]:
+def of_wide(passes: list[Pass]) -> dict[str, str]:
+    usual, large = passes
+
     def grown(small: float, big: float) -> tuple[float, float, str]:
         return small, big, ratio(big / small)
 
@@ -89,16 +121,24 @@ def of_wide(usual: Pass, large: Pass) -> dict[str, str]:
         for (route, small), big in zip(usual.routes.items(), large.routes.values(), strict=True)
     ]
     missing = [(f"`{route}`", "not measured", *[""] * 4) for route in large.unmeasured_routes]
+    every_time = [
+        *((name, usual.jobs[name].seconds, run.seconds) for name, run in large.jobs.items()),
+        *((f"`{name}`", usual.routes[name].ms / 1e3, t.ms / 1e3) for name, t in large.routes.items()),
+        *((f"`{name}`", usual.commands[name], s) for name, s in large.commands.items()),
+        *((name, usual.pages[name], s) for name, s in large.pages.items()),
+    ]
     seconds, cpu = ("Usual s", "Large s"), ("Usual CPU", "Large CPU", "Growth")
     return {
         "jobs": table(
             ("In a new process", *seconds, *cpu, "Usual MB", "Large MB"),
-            (
-                job("Certify: recount and archive", usual.certification, large.certification),
-                job("One page of a recount", usual.recount_page, large.recount_page),
-            ),
+            (job(name, small, large.jobs[name]) for name, small in usual.jobs.items()),
         ),
         "routes": table(("Route", "Usual ms", "Large ms", *cpu), routes + missing),
+        "untimed": f"Not timed here: {', '.join(f'`{c}`' for c in large.unmeasured_commands)}.",
+        "slowest": table(
+            ("The slowest at the large size", *seconds),
+            sorted(every_time, key=lambda row: -row[2])[:_SLOWEST],
+        ),
         "pages": table(
             ("Page", *seconds, "Growth"),
             ((name, *grown(s, large.pages[name])) for name, s in usual.pages.items()),

@@ -1,24 +1,36 @@
-"""A large approval vote: its catalog as a file, and its ballots straight into the table."""
+"""The wide pass's polls: their files, and their ballots straight into the table."""
 
 import csv
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from msgspec import Struct
 
-from benchmarks.loads import Load
+from benchmarks.loads import Load, vote_in
 from benchmarks.rig import Json, Rig
 from tallystream.aws import dynamo, keys
 from tallystream.counting import counters
-from tallystream.methods.picks import Picks
-from tallystream.methods.tally import Tally
+from tallystream.methods.sums import Count, Vote
 from tallystream.polls.model import Poll, lane_of
 
-POLL = "wide"
-MOST_CHOICES = 5
+POLL, OPEN_POLL, PAPER_POLL = "wide", "open", "paper"
+STUFFER = "5" * 16  # the network of a tenth of the open poll's ballots
 # Kept free, below a poll's limit, for the routes and commands that add entries.
-SPARE_ENTRIES = 40
+_SPARE_ENTRIES = 40
+
+POLL_FILE = """
+title = "Wide"
+results = "live"
+certify = "manual"
+submissions = true
+questions = [
+  {id = "best", title = "Best", rule = {kind = "approval", max_choices = 5}, decision = {kind = "budget", amount = 900000}},
+  {id = "board", title = "Board", rule = {kind = "ranked", max_choices = 3}, decision = {kind = "top", seats = 3}},
+  {id = "accounts", title = "Accounts", rule = "motion", decision = "majority"},
+]
+"""  # noqa: E501 (TOML keeps an inline table on one line)
 
 
 class Size(Struct, frozen=True):
@@ -28,39 +40,63 @@ class Size(Struct, frozen=True):
     # The emulator goes through a whole partition for each page of a Query, as DynamoDB does not.
     # With as many ballots a lane at both sizes, that does not pass for the product's growth.
     lanes: int
+    open_ballots: int
+    papers: int
+    submissions: int
 
 
-USUAL, LARGE = Size(500, 9_000, 50_000, lanes=16), Size(5_000, 90_000, 500_000, lanes=160)
+SIZES = Size(500, 9_000, 50_000, 16, 5_000, 500, 50), Size(5_000, 90_000, 500_000, 160, 50_000, 5_000, 500)
 
 
-def write_catalog(path: Path, size: Size) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        rows = csv.writer(file)
-        rows.writerow(("ref", "title", "owner", "category", "content"))
-        for n in range(size.entries - SPARE_ENTRIES):
-            text = "Ławki, drzewa i oświetlenie przy szkole. " * (1 + n % 20)
-            rows.writerow(
-                (f"P-{n}", f"Projekt {n}", f"Zespół {n % 97}", f"Dzielnica {n % 9}", text)
-            )
+def write_files(folder: Path, size: Size) -> None:
+    (folder / "poll.toml").write_text(POLL_FILE, "utf-8")
+    text = "Ławki, drzewa i oświetlenie przy szkole. "
+    _write(
+        folder / "entries.csv",
+        ("ref", "title", "owner", "category", "cost", "content"),
+        (
+            (f"P-{n}", f"Projekt {n}", f"Zespół {n % 97}", f"Dzielnica {n % 9}", 900 + n * 7919 % 90_000, text * (1 + n % 20))
+            for n in range(size.entries - _SPARE_ENTRIES)
+        ),
+    )
+    papers = ((f"Box {n % 7} {n}", ("for", "against")[n % 2]) for n in range(size.papers))
+    _write(folder / "paper.csv", ("sheet", "vote"), papers)
 
 
-def cast(rig: Rig, poll: Poll, size: Size) -> None:
-    """Stores the ballots, a thousand to each second of cast_at, and the counters to match."""
-    load = Load(size.ballots, entries=poll.entry_count, changed_share=0, most_choices=MOST_CHOICES)
+def members_ballots(poll: Poll, size: Size) -> Iterator[Json]:
+    load = Load(size.ballots, entries=poll.entry_count, changed_share=0, most_choices=5, most_weight=3)
+    return (record["dynamodb"]["NewImage"] for record in load.records(poll.box))
+
+
+def strangers_ballots(poll: Poll, size: Size) -> Iterator[Json]:
+    load = Load(size.open_ballots, 10, poll.entry_count, changed_share=0)
+    for number, record in enumerate(load.records(poll.box)):
+        ballot = record["dynamodb"]["NewImage"]
+        yield ballot if number % 10 else ballot | {"network": {"S": STUFFER}}
+
+
+def cast(rig: Rig, poll: Poll, images: Iterable[Json]) -> None:
+    """Stores the ballots, and the counters to match."""
     client, runtime = rig.aws("dynamodb"), rig.runtime()
-    shards: dict[int, Counter[Picks]] = defaultdict(Counter)
+    shards: dict[int, Counter[Vote]] = defaultdict(Counter)
 
     def store(ballots: list[Json]) -> None:
         puts = [{"PutRequest": {"Item": ballot}} for ballot in ballots]
         if client.batch_write_item(RequestItems={"VotingTable": puts})["UnprocessedItems"]:
             raise RuntimeError("The emulator left ballots unwritten.")
 
-    images = (record["dynamodb"]["NewImage"] for record in load.records(poll.box))
     with ThreadPoolExecutor(3) as writers:
         for ballots in dynamo.batches(images, 5_000):
             list(writers.map(store, dynamo.batches(ballots, 25)))
             for ballot in ballots:
                 shard = lane_of(poll.box, ballot["sk"]["S"]) % keys.COUNTER_SHARDS
-                shards[shard][ballot["picks"]["S"]] += 1
+                shards[shard][vote_in(ballot)] += 1
     for shard, copies in shards.items():
-        dynamo.transact(runtime, counters.additions(runtime, poll.box.id, shard, Tally.of(copies)))
+        additions = counters.additions(runtime, poll.box.id, shard, Count.of(copies))
+        for actions in dynamo.batches(additions, dynamo.TRANSACTION_ITEMS):
+            dynamo.transact(runtime, actions)
+
+
+def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header, *rows])

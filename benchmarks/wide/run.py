@@ -1,20 +1,21 @@
 """One poll's whole life, timed."""
 
-from datetime import timedelta
-
 from msgspec import Struct
 
 from benchmarks.built import Build, Run
 from benchmarks.rig import CATALOG, STEWARD, Rig, request
 from benchmarks.wide import election
 from benchmarks.wide.commands import served_commands
-from benchmarks.wide.election import POLL, Size
+from benchmarks.wide.election import OPEN_POLL, POLL, Size
 from benchmarks.wide.pages import timed_pages
 from benchmarks.wide.routes import Routes, Timing
 from tally.output import note
-from tallystream.access import codes
+from tallystream.access.codes import code_for
 from tallystream.polls import store as polls
 from tallystream.results import store as finals
+
+CERTIFY, RECOUNT_PAGE = "Certify: recount, decide and archive", "One page of a recount"
+_SWEEP = "Set aside a tenth of an open poll's ballots"
 
 
 class Pass(Struct, frozen=True):
@@ -22,40 +23,61 @@ class Pass(Struct, frozen=True):
     routes: dict[str, Timing]
     unmeasured_routes: list[str]
     commands: dict[str, float]
+    unmeasured_commands: list[str]
     pages: dict[str, float]
-    recount_page: Run
-    certification: Run
+    jobs: dict[str, Run]
 
 
 def run(rig: Rig, build: Build, size: Size) -> Pass:
     rig.reset()
-    runtime, routes = rig.runtime(), Routes(rig)
+    runtime, routes, jobs = rig.runtime(), Routes(rig), {}
+
+    def stewards_round() -> Run:
+        # It would otherwise wait for votes in flight, and there are none.
+        return build.run(rig, STEWARD, {}, SETTLE_SECONDS="0")
+
     with served_commands(rig) as commands:
+        note(f"An open poll of {size.open_ballots:,} ballots")
+        open_poll = rig.catalogued_poll(20, id=OPEN_POLL)
+        election.cast(rig, open_poll, election.strangers_ballots(open_poll, size))
+        routes.reviewing_networks()
+        commands.setting_aside()
+        jobs[_SWEEP] = stewards_round()
+        commands.restoring()
+        rig.alter(open_poll, networks_swept=True)  # or the next round would be timed with that
+
         note(f"Setting up {size.entries:,} entries and {size.codes:,} codes")
         commands.set_up(size)
         note(f"Storing {size.ballots:,} ballots")
         poll = polls.require(runtime, POLL)
-        election.cast(rig, poll, size)
-        note("Timing routes and commands")
-        routes.while_open(size)
-        routes.pages()
+        election.cast(rig, poll, election.members_ballots(poll, size))
+        note("Timing routes, commands and pages")
+        routes.organising()
+        routes.voting(size)
+        commands.moderating(routes.submitting(size))
+        routes.watching()
         commands.while_open()
-        pages = timed_pages(commands.url, codes.code_for(poll, size.codes), rig.token)
+        pages = timed_pages(commands.url, code_for(rig.keys(poll), size.codes), rig.token)
         recounting = request("GET /api/polls/{poll}/recount", rig.token, poll=POLL)
-        recount_page = build.run(rig, CATALOG, recounting)
+        jobs[RECOUNT_PAGE] = build.run(rig, CATALOG, recounting)
 
         note("Certifying")
-        routes.close()
-        # The steward would otherwise wait for votes in flight, and there are none.
-        rig.alter(poll, closes_at=runtime.now() - timedelta(hours=1))
-        certification = build.run(rig, STEWARD, {})
-        final = finals.read(runtime, poll.box)
+        commands.entering_paper()
+        routes.closing()
+        jobs[CERTIFY] = stewards_round()
+        _, [final] = finals.read(runtime, poll.box, [0])
         if final.tally.ballots != size.ballots or final.drift:
             raise RuntimeError("The final result is not that of the ballots stored.")
-        commands.once_final()
-        routes.once_final()
+        receipt = next(election.members_ballots(poll, size))["receipt"]["S"]
+        commands.once_final(receipt)
+        routes.once_final(receipt)
         commands.on_an_empty_poll()
-    unmeasured = routes.unmeasured()
     return Pass(
-        size, routes.timings, unmeasured, commands.seconds, pages, recount_page, certification
+        size,
+        routes.timings,
+        routes.unmeasured(),
+        commands.seconds,
+        commands.unmeasured(),
+        pages,
+        jobs,
     )

@@ -20,7 +20,7 @@ def estimate(arguments):
 
 def test_a_million_of_each_thing_costs_its_list_price():
     work = Work(invocations=1, write_units=1, read_units=1) * 1e6
-    bill = prices.bill(site_requests=1e6, api=work, background=Work())
+    bill = prices.bill(prices.Usage(1e6, work))
     assert [*bill.values()][:5] == pytest.approx([1, 1, 0.2, 0.625, 0.125])
 
 
@@ -47,7 +47,7 @@ def test_a_rush_pays_little_more_than_one_write_a_vote_and_a_trickle_pays_more()
 
 
 def test_past_a_point_more_viewers_cost_only_cloudfront():
-    crowd, throng = (estimate(f"--voters 50000 --viewers {n}")["event"] for n in (100, 10_000))
+    crowd, throng = (estimate(f"--voters 50000 --viewers {n}")["event"] for n in (50_000, 500_000))
     assert [item for item in crowd if throng[item] != crowd[item]] == ["CloudFront"]
 
 
@@ -59,6 +59,25 @@ def test_the_table_shows_the_totals_and_what_to_raise_for_a_high_peak():
     assert f"${priced['idle_month_total']:,.2f}" in printed
     assert "raise VoterRateLimit" in printed
     assert "VotingWarmWrites" not in printed
+
+
+def test_a_voter_makes_three_requests_and_a_long_stay_adds_looks_at_the_poll():
+    assert sum(estimate("--voters 1000")["requests"].values()) == 3_000
+    long_stay = estimate("--voters 1000 --stay 26")["requests"]
+    assert long_stay["GET /api/polls/{poll}"] == pytest.approx(9_500, rel=0.05)
+
+
+def test_photos_transfer_and_the_free_tier_are_lines_of_their_own():
+    plain, scrolled = (estimate(f"--voters 1000000 --photos {n}") for n in (0, 100))
+    assert plain["photos"] == 0 < plain["transfer"] == scrolled["transfer"]
+    assert scrolled["photos"] == pytest.approx(100 + 100e6 * 16 / 2**20 * 0.085)
+    assert plain["event"] == scrolled["event"]
+    # CloudFront's allowance is used up by the photos, and only partly without them.
+    assert (
+        scrolled["free_tier"] < -(10 + 1024 * 0.085) < -(3 + plain["transfer"]) > plain["free_tier"]
+    )
+    lines = ("event_total", "photos", "transfer", "free_tier")
+    assert scrolled["total"] == pytest.approx(sum(scrolled[line] for line in lines))
 
 
 def test_a_peak_below_the_average_is_refused():

@@ -40,7 +40,8 @@ def test_a_rehearsal_casts_every_vote_finds_the_count_exact_and_leaves_no_poll(l
     # The aggregator runs in this process, and prints its metrics first.
     report = json.loads(result.stdout[result.stdout.index("{\n") :])
     assert (report["votes"]["succeeded"], report["stored"], report["counted"]) == (8, 8, 8)
-    assert report["views"]["succeeded"] == 2
+    assert report["views"]["succeeded"] == 2 * 3
+    assert report["pages"]["succeeded"] == report["admissions"]["succeeded"] == 8
     assert report["exact"]
     assert report["lag"]
 
@@ -70,7 +71,7 @@ def test_an_interrupted_rehearsal_stops_voting_and_removes_its_poll(load, world,
 
     monkeypatch.setattr(output, "progress", lambda *_: nullcontext(interrupt))
     assert "Aborted" in load("--rate 20 --viewers 0").stderr
-    assert world.calls.count("update_item") <= 1
+    assert world.calls.count("update_item") <= 2  # a ballot, and the mark that voting began
 
 
 def test_latency_runs_from_when_a_request_was_due_not_from_when_it_left():

@@ -1,9 +1,17 @@
+from collections.abc import Callable
+from typing import Any
+
 import click
 
 from tally import output
 from tally.options import json_option
 
 _MOST = 1_000_000_000
+
+
+def _amount(name: str, default: int, help: str) -> Callable[[Any], Any]:
+    amounts = click.IntRange(0, _MOST)
+    return click.option(name, type=amounts, default=default, show_default=True, help=help)
 
 
 @click.command()
@@ -14,13 +22,10 @@ _MOST = 1_000_000_000
     metavar="RATE",
     help="Votes a second at the busiest time. Default: ten times the average.",
 )
-@click.option(
-    "--viewers",
-    type=click.IntRange(0, _MOST),
-    default=0,
-    show_default=True,
-    help="Screens that show live results all the while.",
-)
+@_amount("--viewers", 0, "People who follow the results on their own screens all the while.")
+@_amount("--projectors", 0, "Large screens, which ask about four times as often.")
+@_amount("--stay", 2, "Minutes for which a voter keeps the page in view.")
+@_amount("--photos", 0, "Entries' photos that a voter scrolls past.")
 @click.option(
     "--minutes",
     type=click.IntRange(1, _MOST),
@@ -29,7 +34,16 @@ _MOST = 1_000_000_000
     help="How long voting lasts.",
 )
 @json_option
-def estimate(voters: int, peak: int | None, viewers: int, minutes: int, as_json: bool) -> None:
+def estimate(
+    voters: int,
+    peak: int | None,
+    viewers: int,
+    projectors: int,
+    stay: int,
+    photos: int,
+    minutes: int,
+    as_json: bool,
+) -> None:
     """Price an event on AWS, and a month of standing idle. Needs no stack."""
     from tally.cost import event, measured
 
@@ -40,22 +54,29 @@ def estimate(voters: int, peak: int | None, viewers: int, minutes: int, as_json:
             f"average {average:,.1f} votes a second, and the peak cannot be lower.",
             param_hint="--peak",
         )
-    planned = event.Event(voters, peak or 10 * average, viewers, minutes * 60)
+    planned = event.Event(
+        voters, peak or 10 * average, minutes * 60, viewers, projectors, stay * 60, photos
+    )
     priced = event.estimate(planned, measured.read())
     if as_json:
         output.print_json(priced)
         return
-    _print_bill("the event", priced.event | {"Total": priced.event_total})
+    _print_bill("the event", priced.lines())
     _print_bill("an idle month", priced.idle_month | {"Total": priced.idle_month_total})
     instances = output.counted(priced.peak_instances, "Lambda instance")
     output.say(f"At the peak, voters keep about {instances} busy.")
     for line in priced.advice:
         output.say(line)
-    output.note(f"List prices for {priced.prices}, with no free tier. A model, not a quote.")
+    output.note(
+        f"List prices for {priced.prices}. The free tier counts only if the account has not used it"
+        " that month. A model, not a quote."
+    )
 
 
 def _print_bill(title: str, dollars: dict[str, float]) -> None:
-    cells = {item: f"${amount:,.2f}" for item, amount in dollars.items()}
+    from tally.cost.prices import in_dollars
+
+    cells = {item: in_dollars(amount) for item, amount in dollars.items()}
     width = max(map(len, cells.values()))
     output.print_table((title, "cost"), ((item, c.rjust(width)) for item, c in cells.items()))
     output.say()

@@ -29,13 +29,14 @@ _NOTABLE_DELAY_MS = 100
     type=click.IntRange(0, 1_000),
     default=10,
     show_default=True,
-    help="Screens that show live results.",
+    help="People who follow the results page.",
 )
 @json_option
 @with_target
 def load(target: "Target", rate: int, seconds: int, viewers: int, as_json: bool) -> None:
     """Rehearse a crowd on a scratch poll, and check that the count is exact.
 
+    Each voter fetches the page, trades a code for a token and votes, as a phone does.
     It fails if the count is wrong or any vote was not accepted. The poll is deleted afterwards.
     On a deployed stack the requests are billed like any others.
     """
@@ -65,14 +66,20 @@ def load(target: "Target", rate: int, seconds: int, viewers: int, as_json: bool)
 
 
 def _print(report: "Report") -> None:
-    spreads = {"Vote": report.votes.latency, "View": report.views.latency, "Lag": report.lag}
+    steps = {
+        "Page": report.pages,
+        "Admission": report.admissions,
+        "Vote": report.votes,
+        "View": report.views,
+    }
+    spreads = {name: traffic.latency for name, traffic in steps.items()} | {"Lag": report.lag}
     output.print_table(
         ("ms", "p50", "p90", "p99", "max"),
         ((name, s.p50, s.p90, s.p99, s.max) for name, s in spreads.items() if s),
     )
     output.say()
-    for name, traffic in (("Votes", report.votes), ("Views", report.views)):
+    for name, traffic in steps.items():
         failures = "".join(f", {count:,} failed ({why})" for why, count in traffic.failed.items())
-        output.say(f"{name}: {traffic.succeeded:,} succeeded{failures}.")
+        output.say(f"{name}s: {traffic.succeeded:,} succeeded{failures}.")
     if report.exact:
         output.say(f"The count is exact: {counted(report.stored, 'ballot')}, entry by entry.")

@@ -1,74 +1,116 @@
 """What an event would cost, and what a stack costs while nothing happens."""
 
+from collections import defaultdict
 from math import ceil
 
 from msgspec import Struct
 
 from tally.cost import prices
 from tally.cost.measured import Measured
+from tally.cost.prices import Usage
 from tally.cost.units import NEW_TABLE_WRITES_PER_SECOND, Work
 from tally.local.template import source
-from tally.rehearsal import VIEW_SECONDS
-from tallystream import limits
+from tally.rehearsal import visits
 
 _EDGE_LOCATIONS = 10  # assumed; each keeps a cache of its own
 _MINUTES_A_MONTH = 730 * 60
+_THUMBNAIL_BYTES = 16 * 1024  # the most that one can have
 
 
 class Event(Struct, frozen=True):
     voters: int
     peak_votes_per_second: float
-    viewers: int
     seconds: float
+    viewers: int = 0
+    projectors: int = 0
+    stay_seconds: float = 120  # that a voter keeps the page in view
+    photos: int = 0  # that a voter scrolls past
 
 
 class Estimate(Struct, frozen=True):
-    event: dict[str, float]
+    event: dict[str, float]  # requests and their work, by service
     event_total: float
+    photos: float
+    transfer: float
+    free_tier: float  # 0 or less
+    total: float
+    requests: dict[str, float]
     idle_month: dict[str, float]
     idle_month_total: float
     peak_instances: int
     advice: list[str]
     prices: str = prices.PRICED_FOR
 
+    def lines(self) -> dict[str, float]:
+        return self.event | {
+            "Subtotal": self.event_total,
+            "Photos": self.photos,
+            "Transfer": self.transfer,
+            "Free tier": self.free_tier,
+            "Total": self.total,
+        }
+
 
 def estimate(event: Event, measured: Measured) -> Estimate:
-    # A voter trades a code for a token, looks for an earlier ballot (one read too), and votes.
-    voting = measured.admission * 2 + measured.vote
-    bill, idle = _bill(event, measured, voting), _idle_month(measured)
-    instances = ceil(event.peak_votes_per_second * prices.lambda_seconds(voting))
-    return Estimate(bill, sum(bill.values()), idle, sum(idle.values()), instances, _advice(event))
-
-
-def _bill(event: Event, measured: Measured, voting: Work) -> dict[str, float]:
-    def uncached(requests: float, cache_seconds: float) -> float:
-        return min(requests, _EDGE_LOCATIONS * event.seconds / cache_seconds)
-
-    looks = event.viewers * event.seconds / VIEW_SECONDS
-    # Each arrival fetches the poll and its entries, and each look the turnout and the results.
-    arrivals = event.voters + event.viewers
-    api = (
-        voting * event.voters
-        + measured.catalog_read * 2 * uncached(arrivals, limits.CATALOG_EDGE_SECONDS)
-        + measured.results_refresh * 2 * uncached(looks, limits.RESULTS_CACHE_SECONDS)
+    requests = _requests(event)
+    usage, photos = _usage(event, measured, requests), event.voters * event.photos
+    photo_bytes = photos * _THUMBNAIL_BYTES
+    sent_bytes = sum(measured.answers[name].bytes * count for name, count in requests.items())
+    bill, idle = prices.bill(usage), _idle_month(measured)
+    beside = {
+        "photos": sum(prices.bill(Usage(photos)).values()) + prices.transfer(photo_bytes),
+        "transfer": prices.transfer(sent_bytes),
+        "free_tier": -prices.free_tier(
+            Usage(usage.site_requests + photos, usage.api, usage.background),
+            sent_bytes + photo_bytes,
+        ),
+    }
+    voting = measured.answers[visits.ADMISSION].work + measured.answers[visits.VOTE].work
+    return Estimate(
+        event=bill,
+        event_total=sum(bill.values()),
+        photos=beside["photos"],
+        transfer=beside["transfer"],
+        free_tier=beside["free_tier"],
+        total=sum(bill.values()) + sum(beside.values()),
+        requests=requests,
+        idle_month=idle,
+        idle_month_total=sum(idle.values()),
+        peak_instances=ceil(event.peak_votes_per_second * prices.lambda_seconds(voting)),
+        advice=_advice(event),
     )
-    site_requests = (
-        arrivals * (measured.page_files + 2) + event.voters * voting.invocations + looks * 2
-    )
+
+
+def _requests(event: Event) -> dict[str, float]:
+    counts: dict[str, float] = defaultdict(float)
+    for visit, people, stay_seconds in (
+        (visits.VOTER, event.voters, event.stay_seconds),
+        (visits.VIEWER, event.viewers, event.seconds),
+        (visits.PROJECTOR, event.projectors, event.seconds),
+    ):
+        for name, each in visit.requests(stay_seconds).items():
+            counts[name] += people * each
+    return {name: count for name, count in counts.items() if count}
+
+
+def _usage(event: Event, measured: Measured, requests: dict[str, float]) -> Usage:
+    api = Work()
+    for name, count in requests.items():
+        answer = measured.answers[name]
+        lifetimes = event.seconds / answer.shared_seconds if answer.shared_seconds else count
+        api += answer.work * min(count, _EDGE_LOCATIONS * lifetimes)
     # Half of the votes come at the peak rate, and the others evenly over the time that is left.
     half = event.voters / 2
     calm_rate = half / (event.seconds - half / event.peak_votes_per_second)
     counting = measured.counting_at(event.peak_votes_per_second) + measured.counting_at(calm_rate)
-    return prices.bill(site_requests=site_requests, api=api, background=counting * half)
+    return Usage(sum(requests.values()), api, counting * half)
 
 
 def _idle_month(measured: Measured) -> dict[str, float]:
     types = [resource["Type"] for resource in source()["Resources"].values()]
     standing = {name: price * types.count(type) for type, (name, price) in prices.MONTHLY.items()}
-    rounds = prices.bill(
-        site_requests=0, api=Work(), background=measured.idle_round * _MINUTES_A_MONTH
-    )
-    return standing | {"Steward": sum(rounds.values())}
+    rounds = prices.bill(Usage(background=measured.idle_round * _MINUTES_A_MONTH))
+    return standing | {"Steward": sum(rounds.values()) + prices.METRIC_MONTH}
 
 
 def _advice(event: Event) -> list[str]:

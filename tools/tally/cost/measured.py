@@ -12,17 +12,18 @@ from tally.cost.units import Work
 FILE = Path(__file__).with_name("measured.json")
 
 
-class Measured(Struct, frozen=True):
-    """For a single-choice poll of 20 entries and 16 lanes."""
+class Answer(Struct, frozen=True):
+    work: Work
+    bytes: int  # as sent: compressed, with its headers
+    shared_seconds: float  # for how long CloudFront gives it to others
 
-    page_files: int  # that a browser fetches to show the voting page
-    catalog_read: Work
-    admission: Work
-    vote: Work
-    counting: dict[
-        int, Work
-    ]  # a vote, by votes a second: the faster they come, the less each takes
-    results_refresh: Work
+
+class Measured(Struct, frozen=True):
+    """For a single-choice code poll of 20 entries and 16 lanes."""
+
+    answers: dict[str, Answer]  # to each request of `rehearsal.visits`
+    # A vote, by votes a second: the faster they come, the less each takes.
+    counting: dict[int, Work]
     idle_round: Work
 
     def counting_at(self, votes_per_second: float) -> Work:

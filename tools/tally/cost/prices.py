@@ -1,4 +1,6 @@
-"""List prices in dollars, and the bill for some work. No free tier is taken off."""
+"""List prices in dollars, and the bill for some work."""
+
+from msgspec import Struct
 
 from tally.cost.units import Work
 from tally.local.template import source
@@ -13,34 +15,78 @@ _LAMBDA_GB_SECOND = 0.0000133334
 _WRITE_UNIT = 0.625 * _PER_MILLION
 _READ_UNIT = 0.125 * _PER_MILLION
 _LOG_GB = 0.50
+_TRANSFER_GB = 0.085
+_GB = 2**30
+METRIC_MONTH = 0.30
 MONTHLY = {
-    "AWS::SecretsManager::Secret": ("Signing secret", 0.40),
+    "AWS::SecretsManager::Secret": ("Secrets", 0.40),
     "AWS::CloudWatch::Alarm": ("Alarms", 0.10),
     "AWS::CloudWatch::Dashboard": ("Dashboard", 3.00),
 }
 
+# What an account gets free in every month, however old it is.
+_FREE_SITE_REQUESTS, _FREE_TRANSFER_GB = 10_000_000, 1_024
+_FREE_INVOCATIONS, _FREE_GB_SECONDS = 1_000_000, 400_000
+_FREE_LOG_GB = 5
+
 # Assumed, because only AWS could measure them.
 CALL_MS = 10
 _PLATFORM_LOG_BYTES = 350  # Lambda's START, END and REPORT lines
+_ACCESS_LOG_BYTES = 110
 # Lambda gives a function a share of one core, in proportion to its memory.
 _WHOLE_CORE_MEGABYTES = 1_769
 
 DYNAMODB_WRITES, DYNAMODB_READS = "DynamoDB writes", "DynamoDB reads"
 
 
-def bill(*, site_requests: float, api: Work, background: Work) -> dict[str, float]:
-    """`api` is the work of those requests that CloudFront passed on."""
-    work = api + background
-    gb_seconds = lambda_seconds(work) * _megabytes() / 1024
-    log_bytes = work.log_bytes + work.invocations * _PLATFORM_LOG_BYTES
+class Usage(Struct, frozen=True):
+    site_requests: float = 0
+    api: Work = Work()  # for those of them that CloudFront passed on
+    background: Work = Work()
+
+    @property
+    def work(self) -> Work:
+        return self.api + self.background
+
+    @property
+    def gb_seconds(self) -> float:
+        return lambda_seconds(self.work) * _megabytes() / 1024
+
+    @property
+    def log_gb(self) -> float:
+        platform = self.work.invocations * _PLATFORM_LOG_BYTES
+        return (self.work.log_bytes + platform + self.api.invocations * _ACCESS_LOG_BYTES) / _GB
+
+
+def bill(usage: Usage) -> dict[str, float]:
+    work = usage.work
     return {
-        "CloudFront": site_requests * _CLOUDFRONT_REQUEST,
-        "HTTP API": api.invocations * _HTTP_API_REQUEST,
-        "Lambda": work.invocations * _LAMBDA_REQUEST + gb_seconds * _LAMBDA_GB_SECOND,
+        "CloudFront": usage.site_requests * _CLOUDFRONT_REQUEST,
+        "HTTP API": usage.api.invocations * _HTTP_API_REQUEST,
+        "Lambda": work.invocations * _LAMBDA_REQUEST + usage.gb_seconds * _LAMBDA_GB_SECOND,
         DYNAMODB_WRITES: work.write_units * _WRITE_UNIT,
         DYNAMODB_READS: work.read_units * _READ_UNIT,
-        "Logs": log_bytes / 2**30 * _LOG_GB,
+        "Logs": usage.log_gb * _LOG_GB,
     }
+
+
+def in_dollars(amount: float) -> str:
+    return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
+
+
+def transfer(sent_bytes: float) -> float:
+    return sent_bytes / _GB * _TRANSFER_GB
+
+
+def free_tier(usage: Usage, sent_bytes: float) -> float:
+    """What it takes off, if nothing else in the account uses it that month."""
+    return (
+        min(usage.site_requests, _FREE_SITE_REQUESTS) * _CLOUDFRONT_REQUEST
+        + min(sent_bytes / _GB, _FREE_TRANSFER_GB) * _TRANSFER_GB
+        + min(usage.work.invocations, _FREE_INVOCATIONS) * _LAMBDA_REQUEST
+        + min(usage.gb_seconds, _FREE_GB_SECONDS) * _LAMBDA_GB_SECOND
+        + min(usage.log_gb, _FREE_LOG_GB) * _LOG_GB
+    )
 
 
 def lambda_seconds(work: Work) -> float:

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import httpx
@@ -26,7 +26,9 @@ class Request:
     due: float  # seconds into the rehearsal, like the other times here
     method: str
     path: str
-    options: Callable[[], dict[str, Any]] = field(default=dict)
+    # httpx's options, from the answer to the request that led to this one.
+    options: Callable[[Any], dict[str, Any]] = lambda _: {}
+    follow_up: "Request | None" = None  # due as soon as this one has succeeded
     outcome: int | str = NOT_SENT
     sent: float = 0
     answered: float = 0
@@ -77,13 +79,16 @@ class Crowd:
         for client in self._clients.values():
             client.close()
 
-    def _send(self, request: Request) -> None:
+    def _send(self, request: Request, before: httpx.Response | None = None) -> None:
         request.sent = self.seconds()
         if request.sent - request.due > _LATEST_START_SECONDS:
             return
         try:
-            reply = self.client().request(request.method, request.path, **request.options())
+            reply = self.client().request(request.method, request.path, **request.options(before))
             request.outcome = reply.status_code
         except httpx.HTTPError:
             request.outcome = NO_ANSWER
         request.answered = self.seconds()
+        if request.succeeded and request.follow_up:
+            request.follow_up.due = request.answered
+            self._send(request.follow_up, reply)

@@ -5,15 +5,14 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 from random import Random
-from typing import Any
+from typing import NamedTuple
 
 import httpx
 from msgspec import Struct
 
 from tally.client import Client
-from tally.rehearsal import VIEW_SECONDS, figures
+from tally.rehearsal import figures, visits
 from tally.rehearsal.crowd import Crowd, Request
 from tally.rehearsal.figures import Counts, Spread, Traffic
 from tally.rehearsal.scratch import ENTRIES, ScratchPoll, scratch_poll
@@ -29,6 +28,8 @@ class Plan(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True):
+    pages: Traffic
+    admissions: Traffic
     votes: Traffic
     views: Traffic
     lag: Spread | None
@@ -38,13 +39,24 @@ class Report(Struct, frozen=True):
     exact: bool
 
 
+class _Voter(NamedTuple):
+    page: Request
+    admission: Request
+    vote: Request
+    entry: int
+
+
 def rehearse(url: str, api: Client, plan: Plan, on_vote: Callable[[], None]) -> Report:
-    with scratch_poll(api, plan.seconds) as poll:
-        votes, views = _votes(poll, plan), _views(poll, plan)
-        timetable = sorted([*votes, *views], key=lambda request: request.due)
+    with scratch_poll(api, plan.rate * plan.seconds, plan.seconds) as poll:
+        random = Random()
+        voters = [_voter(poll, code, plan, random) for code in poll.codes]
+        views = [view for _ in range(plan.viewers) for view in _views(poll, plan, random)]
+        votes = {voter.vote: voter.entry for voter in voters}
+        pages = [voter.page for voter in voters]
+        timetable = sorted([*pages, *views], key=lambda request: request.due)
         crowd = Crowd(url, use_proxies=not api.is_local)
         with closing(crowd), _watching(crowd, poll) as sightings:
-            crowd.play(timetable, lambda due: on_vote() if due in votes else None)
+            crowd.play(timetable, lambda due: on_vote() if due.follow_up else None)
             accepted = [(vote.due, entry) for vote, entry in votes.items() if vote.succeeded]
             least = Counter(entry for _, entry in accepted)
             most = least + Counter(entry for vote, entry in votes.items() if vote.in_doubt)
@@ -54,6 +66,8 @@ def rehearse(url: str, api: Client, plan: Plan, on_vote: Callable[[], None]) -> 
                     break
         stored = stored or _stored(api, poll)
     return Report(
+        figures.traffic(pages),
+        figures.traffic([voter.admission for voter in voters]),
         figures.traffic([*votes]),
         figures.traffic(views),
         figures.spread(figures.lags(accepted, sightings)),
@@ -64,26 +78,29 @@ def rehearse(url: str, api: Client, plan: Plan, on_vote: Callable[[], None]) -> 
     )
 
 
-def _votes(poll: ScratchPoll, plan: Plan) -> dict[Request, int]:
-    """With the entry that each is for. They come at random moments: people do not take turns."""
+def _voter(poll: ScratchPoll, code: str, plan: Plan, random: Random) -> _Voter:
+    """They come at random moments: people do not take turns."""
+    due, entry = random.uniform(0, plan.seconds), random.randint(1, ENTRIES)
+    page, admission, vote = (
+        Request(due, *visits.address(name, poll.id)) for name in visits.VOTER.first
+    )
+    page.follow_up, admission.follow_up = admission, vote
+    admission.options = lambda _: {"json": {"code": code}}
+    vote.options = lambda admitted: {
+        "headers": {"authorization": f"Bearer {admitted.json()['token']}"},
+        "json": {"choices": [entry]},
+    }
+    return _Voter(page, admission, vote, entry)
 
-    def ballot(voter: int, entry: int) -> dict[str, Any]:
-        return {"headers": poll.voter_headers(voter), "json": {"choices": [entry]}}
 
-    random, path, votes = Random(), f"{poll.path}/ballot", {}
-    for voter in range(plan.rate * plan.seconds):
-        due, entry = random.uniform(0, plan.seconds), random.randint(1, ENTRIES)
-        votes[Request(due, "PUT", path, partial(ballot, voter, entry))] = entry
-    return votes
-
-
-def _views(poll: ScratchPoll, plan: Plan) -> list[Request]:
-    looks = plan.viewers * plan.seconds // VIEW_SECONDS
-    return [
-        Request(look * plan.seconds / looks, "GET", f"{poll.path}/{route}")
-        for look in range(looks)
-        for route in ("turnout", "results")
-    ]
+def _views(poll: ScratchPoll, plan: Plan, random: Random) -> Iterator[Request]:
+    """Of one viewer, who comes in the first moments and stays to the end."""
+    visit = visits.VIEWER
+    arrival = random.uniform(0, min(plan.seconds, visit.seconds_between_looks))
+    for name in visit.first:
+        yield Request(arrival, *visits.address(name, poll.id))
+    for later in visit.look_times(random, plan.seconds - arrival):
+        yield Request(arrival + later, *visits.address(visit.look, poll.id))
 
 
 @contextmanager

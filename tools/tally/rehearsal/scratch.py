@@ -8,10 +8,10 @@ from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 
 import click
-import jwt
 
 from tally.client import ApiError, Client
 from tally.output import note
+from tallystream.limits import CODES_PER_REQUEST
 
 ENTRIES = 20
 
@@ -21,29 +21,26 @@ _SPARE_TIME = timedelta(minutes=10)
 
 @dataclass(frozen=True)
 class ScratchPoll:
+    id: str
     path: str
-    key: str
-    closes_at: datetime
-
-    def voter_headers(self, voter: int) -> dict[str, str]:
-        token = jwt.encode({"sub": str(voter), "exp": self.closes_at}, self.key, "HS256")
-        return {"authorization": f"Bearer {token}"}
+    codes: list[str]
 
 
 @contextmanager
-def scratch_poll(api: Client, seconds: float) -> Iterator[ScratchPoll]:
-    """Only we can sign its voters' tokens, so nobody else's vote can upset the count."""
+def scratch_poll(api: Client, voters: int, seconds: float) -> Iterator[ScratchPoll]:
+    """Only we have its codes, so nobody else's vote can upset the count."""
     id = f"rehearsal-{secrets.token_hex(6)}"
-    path, closes_at = (
-        f"/api/polls/{id}",
-        datetime.now(UTC) + timedelta(seconds=seconds) + _SPARE_TIME,
-    )
-    settings = {"access": "app", "results": "live", "closes_at": closes_at.isoformat()}
+    path = f"/api/polls/{id}"
+    closes_at = datetime.now(UTC) + timedelta(seconds=seconds) + _SPARE_TIME
+    settings = {"access": "code", "results": "live", "closes_at": closes_at.isoformat()}
     api.request("POST", "/api/polls", json={"id": id, "title": "A rehearsal", **settings})
     try:
         entries = [{"title": f"Entry {n + 1}", "ref": str(n + 1)} for n in range(ENTRIES)]
         api.request("POST", f"{path}/imports", json={"entries": entries}, repeatable=True)
-        yield ScratchPoll(path, api.json("GET", f"{path}/key")["key"], closes_at)
+        codes: list[str] = []
+        while count := min(voters - len(codes), CODES_PER_REQUEST):
+            codes += api.json("POST", f"{path}/codes", json={"count": count})["codes"]
+        yield ScratchPoll(id, path, codes)
     finally:
         _remove(api, id, path)
 
