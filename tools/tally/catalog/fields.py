@@ -52,7 +52,9 @@ def body(api: "Client", poll: str, typed: Mapping[str, Any]) -> dict[str, Any]:
             raise click.BadParameter(str(error), param_hint="--cost") from None
     if photo := given.get("photo"):
         if not Path(photo).is_file():
-            raise click.ClickException(f"There is no file {photo}. Pages show only uploaded photos.")
+            raise click.ClickException(
+                f"There is no file {photo}. Pages show only uploaded photos."
+            )
         photos.check(Path(photo))
         given["photo"] = photos.upload(api, poll, Path(photo))
     return given

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from tally.tables.layout import plain
 from tally.tables.reading import BadRow, Record, Table
-from tallystream.entries.forms import NewEntry
 
 _PRIZE = re.compile("prize|award|track|challenge|bounty")
 _LINK = re.compile(r"https?://", re.IGNORECASE)

@@ -14,7 +14,7 @@ from tally.options import (
     with_target,
     yes_option,
 )
-from tally.output import print_fields, print_json, print_table, say
+from tally.output import print_json, say
 
 if TYPE_CHECKING:
     from tally.target import Target
@@ -52,7 +52,9 @@ def add(target: "Target", poll: str, as_json: bool, **typed: Any) -> None:
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N.")
 @json_option
 @with_target
-def list_entries(target: "Target", poll: str, as_json: bool, limit: int | None, **wanted: Any) -> None:
+def list_entries(
+    target: "Target", poll: str, as_json: bool, limit: int | None, **wanted: Any
+) -> None:
     """List a poll's entries."""
     query = {name: value for name, value in wanted.items() if value}
     found = list(islice(target.api.every(f"/api/polls/{poll}/entries", **query), limit))
@@ -89,7 +91,9 @@ def edit(
     if all(value in (None, ()) for value in typed.values()):
         raise click.UsageError("Say what to change, such as --title.")
     version = _read(target, poll, id)["version"] if if_version is None else if_version
-    fields.show_entry(_change(target, poll, id, version, fields.body(target.api, poll, typed)), as_json)
+    fields.show_entry(
+        _change(target, poll, id, version, fields.body(target.api, poll, typed)), as_json
+    )
 
 
 @entries.command()
