@@ -10,12 +10,13 @@ from tests.simulator.auditor.rules import answers_in, questions_of, standing
 from tests.simulator.auditor.timeline import Timeline, is_public, is_sealed
 from tests.simulator.journal import Exchange, Snapshot
 
-_COUNTS = ("GET /results", "GET /receipts/{receipt}", "GET /recount")
-_ABOUT_VOTERS = ("GET /voters", "GET /history", "GET /codes/{serial}")
+_COUNTS = ("GET /results", "GET /receipts/{receipt}", "GET /recount", "GET /export")
+_ABOUT_VOTERS = ("GET /voters", "GET /history", "GET /serials", "GET /codes/{serial}")
 _PICKS = re.compile(r'"(choices|points|ranking|motion|answers|picks|receipt)":')
 _ACCESS_NEEDED = {
     "GET /codes": "code",
     "GET /codes/{serial}": "code",
+    "GET /serials": "code",
     "GET /key": "app",
     "GET /networks": "open",
 }
@@ -35,6 +36,9 @@ def judge(exchange: Exchange, timeline: Timeline, boxes: Boxes) -> Iterator[str]
             yield "it should have been refused"
         elif exchange.route == "GET /results" and not any(_fits(exchange, s) for s in willing):
             yield "these are not the final results, nor live ones in their order"
+        effects = (network["effect"] for network in exchange.answer.get("networks", ()))
+        if any(effects) and all(map(is_sealed, copies)):
+            yield "it shows a part of a sealed count"
         text = json.dumps(exchange.answer)
         names_picks = exchange.route in _ABOUT_VOTERS and _PICKS.search(text)
         if names_picks or boxes.receipts.keys() & re.findall(r"\b[0-9a-f]{20}\b", text):

@@ -25,6 +25,7 @@ _MAY_CHANGE = {
     "POST /certify": {"certify_requested"},
     "POST /clear": _PLANNED | _ENDING | {"round", "lot_sha256", "planned"},
     "POST /imports": {"entries"},
+    "POST /submissions/{id}/approve": {"entries"},
     "PATCH /entries/{id}": {"entries"},
     "DELETE /entries/{id}": {"entries"},
 }
@@ -45,6 +46,10 @@ def judge(exchange: Exchange, timeline: Timeline, boxes: Boxes) -> Iterator[str]
         if exchange.route in _ALWAYS_WRITING and not changes:
             yield "it was accepted, and nothing was written"
         yield from _judge_promise(exchange, timeline)
+    if changes and exchange.route.endswith("/approve"):
+        approvals = timeline.done("/approve", changes[0].at)
+        if sum(each.parameters == exchange.parameters for _, each in approvals) > 1:
+            yield "a submission became two entries"
     if exchange.route == "POST /paper":
         yield from _judge_paper(exchange, timeline, boxes)
 

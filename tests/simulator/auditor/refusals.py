@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from tests.simulator.auditor.rules import answers_in, flaws, listed
 from tests.simulator.auditor.timeline import CACHE_SECONDS, Timeline, is_final, is_sealed, seconds
-from tests.simulator.journal import Exchange, Snapshot
+from tests.simulator.journal import Exchange, Json, Snapshot
 
 _NOT_ONCE_FINAL = ("/entries/{id}", "/voids", "/replace", "/paper", "/set-aside")
 _ACCESS_NEEDED = {"POST /codes": "code", "POST /codes/{serial}/replace": "code"}
@@ -30,7 +30,7 @@ def deserved(
 
 def _of_the_poll(exchange: Exchange, seen: Snapshot, is_in: InStates) -> Iterator[str]:
     route, body, poll = exchange.route, exchange.body or {}, seen.poll
-    entry = seen.entries.get(exchange.parameters.get("id", 0))
+    entry = seen.entries.get(exchange.parameters["id"]) if "/entries/" in route else None
     if exchange.if_match not in (None, "*", str((entry or poll)["version"])):
         yield "stale_version"
     if is_final(seen) and route.endswith(_NOT_ONCE_FINAL) and route != "DELETE /entries/{id}":
@@ -41,7 +41,7 @@ def _of_the_poll(exchange: Exchange, seen: Snapshot, is_in: InStates) -> Iterato
         yield "id_taken"
     elif route == "POST /clear" and exchange.if_match == "*":
         yield "version_required"
-    elif route == "POST /imports" and is_in("closed", "final"):
+    elif route.endswith(("/imports", "/approve")) and is_in("closed", "final"):
         yield "poll_closed"
     elif route == "POST /certify" and is_in("scheduled", "open"):
         yield "poll_not_closed"
@@ -54,10 +54,18 @@ def _of_the_poll(exchange: Exchange, seen: Snapshot, is_in: InStates) -> Iterato
             yield "poll_closed"
         if "results" in changed and is_sealed(seen) and poll["voting_began"]:
             yield "poll_has_ballots"
-    elif entry and poll["voting_began"] and body.get("cost", 0) > (entry["cost"] or 0):
-        capped = (question for question in poll["questions"] if "max_cost" in question["rule"])
-        if any(entry["id"] in listed(seen, question) for question in capped):
-            yield "poll_has_ballots"
+    elif entry and poll["voting_began"] and _could_spoil_ballots(body, entry, seen):
+        yield "poll_has_ballots"
+
+
+def _could_spoil_ballots(change: Json, entry: Json, seen: Snapshot) -> bool:
+    questions = [q for q in seen.poll["questions"] if entry["id"] in listed(seen, q)]
+    is_capped = any("max_cost" in question["rule"] for question in questions)
+    return (
+        (is_capped and change.get("cost", 0) > entry["cost"])
+        or any(q["id"] not in (change.get("questions") or [q["id"]]) for q in questions)
+        or change.get("excluded_group") not in (None, entry["excluded_group"])
+    )
 
 
 def _differs(name: str, wanted: object, held: object) -> bool:

@@ -74,12 +74,15 @@ class _Case:
             if not self._fits(seen):
                 yield "token_invalid"
                 continue
+            is_over = self._timeline.states(seen, exchange) & {"closed", "final"}
+            if exchange.route == "POST /submissions" and is_over:
+                yield "poll_closed"
             # After a restore, a ballot stays refused until the steward has come to it.
             if self._person.address in self._timeline.unswept(seen):
                 yield "network_set_aside"
             for ballot in self._boxes.during(seen.box, self._person, exchange):
                 yield from self._bars(ballot, exchange.ended_at)
-                if not exchange.is_vote and not ballot.version:
+                if exchange.route == "GET /ballot" and not ballot.version:
                     yield "ballot_not_found"
                 if exchange.is_vote and seen in fresh:
                     yield from self._objections(ballot, seen)
@@ -114,7 +117,9 @@ class _Case:
         ]
         if not due:
             yield "no yes was allowed"
-        elif not any(self._shows(exchange.answer, ballot, seen) for ballot, seen in due):
+        elif "/ballot" in exchange.route and not any(
+            self._shows(exchange.answer, ballot, seen) for ballot, seen in due
+        ):
             yield f"it should show one of {[ballot.answers for ballot, _ in due]}"
         is_first = exchange.answer.get("version") == 1 and any(b.version == 1 for b in written)
         if exchange.route == "PUT /ballot" and (exchange.status == 201) != is_first:

@@ -5,12 +5,17 @@ from collections.abc import Callable
 from tests.simulator.auditor.timeline import is_final, seconds
 from tests.simulator.cloud import Cloud
 from tests.simulator.faults import Fault
+from tests.simulator.journal import Json
 from tests.simulator.people.crowd import Crowd
 from tests.simulator.people.organisers import Organisers
 from tests.simulator.schedule import Schedule
 from tests.simulator.site import Site
 
 _PATIENCE_SECONDS = 150
+_PRYING: list[tuple[str, Json]] = [
+    *((f"GET /{name}", {}) for name in ("voters", "history", "serials", "recount", "networks")),
+    ("GET /export", {"format": "json"}),
+]
 
 
 class Election:
@@ -76,13 +81,18 @@ class Election:
         self.crowd.arrive(voters, now + opens_in, now + over + 3)
         self._sometimes(0.5, organisers.change_the_terms, opens_in - 5, opens_in - 1)
         self._sometimes(0.4, organisers.move_the_close, closes_in - 6, closes_in)
-        for act in (organisers.hide_or_reveal, organisers.add_an_entry):
+        for act in (
+            organisers.hide_or_reveal,
+            organisers.add_an_entry,
+            organisers.approve_a_submission,
+        ):
             self._sometimes(0.5, act, 0, over)
         for act in (organisers.void, organisers.replace_a_code, organisers.set_a_network_aside) * 3:
             self._sometimes(0.4, act, opens_in, over + self._random.choice([0, 70]))
         for _ in range(3):
             self._sometimes(0.3, organisers.edit_an_entry, 0, over + self._random.choice([0, 120]))
         self._sometimes(0.3, organisers.erase_an_entry, 0, over + self._random.choice([0, 120]))
+        self._sometimes(0.15, organisers.issue_a_heavy_code, 0, over + 90)
         cloud.time.sleep(over)
 
     def _end(self, patience: float) -> None:
@@ -130,5 +140,6 @@ class Election:
                         site.send("PUT /ballot", vote.body, sign_in=sign_in, if_match=version)
                         break
                 site.send("GET /codes/{serial}", serial=person.name)
-            site.send(self._random.choice(["GET /voters", "GET /history", "GET /recount"]))
+            route, query = self._random.choice(_PRYING)
+            site.send(route, **query)
             cloud.pause(60)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from tests.simulator import gateway
@@ -47,6 +48,7 @@ class Organisers:
             if self._cloud.chance(0.3)
             else None,
             "questions": questions,
+            "submissions": True,
         }
         if self._cloud.chance(0.7):
             poll["results"] = random.choice(["live", "live", "after_close", "organiser", "sealed"])
@@ -100,14 +102,34 @@ class Organisers:
         if self._site.latest.entries:
             self._add_entries(1)
 
+    def approve_a_submission(self) -> None:
+        """By two moderators at once."""
+        if not (self._site.latest.entries and self._crowd.sign_ins):
+            return
+        author = self._random.choice(self._crowd.sign_ins)
+        entry = {"title": designs.title(self._random), "cost": 10}
+        if (heard := self._site.insist("POST /submissions", entry, sign_in=author)).accepted:
+            route, id = "POST /submissions/{id}/approve", heard.answer["id"]
+            for _ in range(2):
+                self._cloud.time.spawn(partial(self._order, route, {}, id=id))
+
+    def issue_a_heavy_code(self) -> None:
+        """It changes how the archive writes receipts."""
+        self._order("POST /codes", {"count": 1, "weight": 4})
+
     def edit_an_entry(self) -> None:
         if not (entries := self._site.latest.entries):
             return
         id = self._random.choice(list(entries)[:9])
         withdrawal = {"withdrawn": not entries[id]["withdrawn"]}
-        cost = {"cost": self._random.choice([4, 15, 40])}
+        terms: Json = {"cost": self._random.choice([4, 15, 40])}
+        if self._cloud.chance(0.3):
+            drawn = designs.entry(self._random, self._poll, grouped=False)
+            terms = {"questions": drawn.get("questions")}
+            if self._grouped and self._cloud.chance(0.5):
+                terms = {"excluded_group": self._random.choice([None, *designs.GROUPS])}
         change = self._random.choice(
-            [withdrawal, withdrawal, cost, {"title": designs.title(self._random)}]
+            [withdrawal, withdrawal, terms, terms, {"title": designs.title(self._random)}]
         )
         self._order("PATCH /entries/{id}", change, if_match=self._version(entries[id]), id=id)
 
@@ -178,11 +200,12 @@ class Organisers:
             designs.entry(self._random, self._poll, self._grouped) | {"ref": str(n)} for n in refs
         ]
         for start in range(0, count, _IMPORT_ENTRIES):
-            self._site.insist("POST /imports", {"entries": made[start : start + _IMPORT_ENTRIES]})
+            batch, held = made[start : start + _IMPORT_ENTRIES], self._hold(0.3 * (count == 1))
+            self._site.insist("POST /imports", {"entries": batch}, held_until=held)
 
     def _enrol(self) -> None:
         crowd, access = self._crowd, self._poll["access"]
-        kinds: list[tuple[str | None, int]] = [(None, 1), (None, 3)]
+        kinds: list[tuple[str | None, int]] = [(None, 1), (None, self._random.choice([1, 3]))]
         if self._grouped:
             kinds += ((group, self._random.choice([1, 1, 2, 5])) for group in designs.GROUPS)
         count = crowd.size // len(kinds) + 1
