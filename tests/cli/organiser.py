@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import uuid
 from pathlib import Path
 
@@ -17,6 +18,11 @@ PNG = b"\x89PNG\r\n\x1a\n" + b"pixels"
 class Tally:
     def __init__(self, url=None, token=None):
         self.environment = {"TALLY_URL": url, "TALLY_TOKEN": token, "TALLY_DEBUG": None}
+
+    @property
+    def process_environment(self):
+        """For running the installed command."""
+        return os.environ | {name: value for name, value in self.environment.items() if value}
 
     def run(self, *arguments):
         runner = CliRunner(env=self.environment, catch_exceptions=False)

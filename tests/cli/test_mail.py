@@ -1,5 +1,4 @@
 import asyncio
-import os
 import subprocess
 import threading
 from email import message_from_bytes, policy
@@ -118,8 +117,7 @@ def test_a_killed_run_repeats_only_the_message_in_flight(tally, provider):
 
     server, (_, mail) = provider(), enrolled(tally)
     server.at_data[CY] = [never_answer]
-    env = os.environ | {name: value for name, value in tally.environment.items() if value}
-    with subprocess.Popen([TALLY, *mail], env=env) as process:
+    with subprocess.Popen([TALLY, *mail], env=tally.process_environment) as process:
         try:
             assert reached.wait(60)
             tally.fails(*mail, naming="Another command is mailing")

@@ -1,10 +1,12 @@
 import stat
+import subprocess
 from pathlib import Path
 
 import httpx
 import pytest
 
 from tests.cli.organiser import csv_rows, written
+from tests.support.process import TALLY
 from tests.support.site import Poll, ok
 
 MEMBERS = """\
@@ -156,3 +158,11 @@ def test_a_roll_past_a_limit_is_refused_before_any_code(tally, rows, weight, cau
     members = "email,weight\n" + "".join(f"{n}@a.b,{weight}\n" for n in range(rows))
     tally.fails(*issue(poll, members), naming=cause)
     assert issued(tally, poll) == 0
+
+
+def test_two_runs_at_once_issue_each_member_one_code(tally):
+    poll = tally.poll()
+    command = [TALLY, *issue(poll)]
+    runs = [subprocess.Popen(command, env=tally.process_environment) for _ in range(2)]
+    assert [run.wait() for run in runs] == [0, 0]
+    assert issued(tally, poll) == len(people()) == 3

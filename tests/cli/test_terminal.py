@@ -20,8 +20,7 @@ HOSTILE = "[/b][red]x\x1b]0;owned\x07\x9b2J\u202e"
 def on_terminal(tally, *arguments):
     """The process, the keyboard, and a function that reads the screen until it shows some text."""
     ours, theirs = pty.openpty()
-    variables = {name: value for name, value in tally.environment.items() if value}
-    env = os.environ | variables | {"COLUMNS": "60", "TERM": "xterm", "PYTHONUTF8": "1"}
+    env = tally.process_environment | {"COLUMNS": "60", "TERM": "xterm", "PYTHONUTF8": "1"}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     with subprocess.Popen([TALLY, *arguments], env=env, **streams) as process:
         os.close(theirs)
@@ -103,3 +102,15 @@ def test_help_loads_nothing_heavy():
     script += "; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"boto3", "botocore", "httpx", "rich", "chardet", "segno"} & set(loaded)
+
+
+def test_watch_draws_the_question_asked_for(tally, stack):
+    questions = [
+        {"id": "chair", "title": "The chair"},
+        {"id": "dues", "title": "The dues", "rule": {"kind": "motion"}},
+    ]
+    poll = stack.poll(questions=questions)
+    tally.fails("watch", poll.id, "--question", "due", naming="due")
+    poll.voter().put({"answers": {"dues": {"motion": "against"}}})
+    with on_terminal(tally, "watch", poll.id, "--question", "dues") as (_, _, screen):
+        assert re.search("A vote: The dues.*against[^\n]*█", screen(until="█"), re.DOTALL)

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import click
 
+from tally.output import note
+
 
 @contextmanager
-def alone_with(path: Path, otherwise: str) -> Iterator[None]:
-    """Locks a file or a folder that exists."""
+def alone_with(path: Path, otherwise: str, *, wait: bool = False) -> Iterator[None]:
+    """Locks a file or a folder that exists. If it is taken, says so, and then waits or fails."""
     if sys.platform == "win32":
         yield
         return
@@ -22,7 +24,10 @@ def alone_with(path: Path, otherwise: str) -> Iterator[None]:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise click.ClickException(otherwise) from None
+            if not wait:
+                raise click.ClickException(otherwise) from None
+            note(otherwise)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
     finally:
         os.close(descriptor)

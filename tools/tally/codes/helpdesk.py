@@ -54,7 +54,8 @@ def list_codes(
     from tally.codes import lookup
 
     members = _by_serial(_roll(roll_path, poll))
-    issued = target.api.json("GET", f"/api/polls/{poll}")["codes_issued"]
+    if not (issued := target.api.json("GET", f"/api/polls/{poll}")["codes_issued"]):
+        note("This poll has no codes. `tally ballots list` shows voters of any kind.")
     found = [
         standing | _names(members.get(standing["serial"]))
         for standing in lookup.standings(target.api, poll, serials or range(1, issued + 1))

@@ -29,8 +29,8 @@ def enrol(
     if not roll_path or roll_path.suffix.lower() != ".csv":
         raise click.UsageError("Name the roll to write, as in -o roll.csv.")
     api = target.api
-    found = api.json("GET", f"/api/polls/{poll}")
     with changing(roll_path):
+        found = api.json("GET", f"/api/polls/{poll}")
         exists = roll_path.exists() and roll_path.stat().st_size > 0
         roll = Roll.read(roll_path, poll) if exists else Roll(roll_path, poll)
         issuing.check_codes(api, found, roll)

@@ -84,7 +84,9 @@ class Roll:
 
 def changing(path: Path) -> AbstractContextManager[None]:
     """To hold from reading a roll until it is saved. Saving replaces the file, so not on that."""
-    return alone_with(path.parent, f"Another command is changing a roll beside {path}. Try again.")
+    return alone_with(
+        path.parent, "Waiting for another command on a roll in that folder.", wait=True
+    )
 
 
 def _member(record: Record, poll: str, others: list[int]) -> Member:
