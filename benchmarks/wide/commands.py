@@ -33,7 +33,7 @@ class Commands:
         self._run("networks set-aside", f"{OPEN_POLL} {STUFFER} --yes")
 
     def restoring(self) -> None:
-        self._run("networks restore", f"{OPEN_POLL} {STUFFER} --yes")
+        self._run("networks restore", f"{OPEN_POLL} {STUFFER}")
 
     def set_up(self, size: Size) -> None:
         write_files(self._folder, size)

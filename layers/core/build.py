@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 import os
 import shutil
@@ -64,14 +65,22 @@ def _install_requirements(layer: Path) -> None:
 
 
 def _prune_botocore(data: Path) -> None:
-    """The first client lists this folder and parses endpoints.json, in every cold start."""
+    """A client lists this folder, and parses endpoints.json and its model, in every cold start."""
     for service in data.iterdir():
         if service.is_dir() and service.name not in SERVICES:
             shutil.rmtree(service)
+    for path in data.glob("*/*/service-2.json.gz"):
+        model = json.loads(gzip.decompress(path.read_bytes()), object_hook=_undocumented)
+        path.write_bytes(gzip.compress(json.dumps(model).encode(), mtime=0))
     endpoints = json.loads((data / "endpoints.json").read_bytes())
     for partition in endpoints["partitions"]:
         partition["services"] = {k: v for k, v in partition["services"].items() if k in SERVICES}
     (data / "endpoints.json").write_text(json.dumps(endpoints), "utf-8")
+
+
+def _undocumented(part: dict[str, object]) -> dict[str, object]:
+    """Three quarters of a model are its manual."""
+    return part | {"documentation": ""} if isinstance(part.get("documentation"), str) else part
 
 
 def _compile(python: str, layer: Path) -> None:
