@@ -1,5 +1,7 @@
 """Moderating submissions, and reviewing an open poll for stuffing."""
 
+import re
+
 import httpx
 from playwright.sync_api import expect
 
@@ -40,6 +42,7 @@ def test_a_moderator_approves_edits_rejects_and_erases(phone, stack):
     button(page, "Reject Casino").click()
     fill(page, {"Reason": "Not in a park."})
     button(question(page), "Reject").click()
+    expect(page).to_have_url(f"/admin#/polls/{poll.id}/submissions")
     confirm(page, "Erase Abuse", "Erase")
     shows(page, "0 submissions waiting")
     assert {one["id"]: (one["status"], one["reason"]) for one in author.own()} == {
@@ -99,3 +102,22 @@ def test_a_burst_is_seen_set_aside_and_counted_again(phone, stack):
     button(page, "Turn the challenge on").click()
     shows(page, "The challenge is on")
     eventually(lambda: poll.admit().json().get("code") == "challenge_required")
+
+
+def test_a_review_that_comes_in_pages_is_added_up(laptop, stack):
+    """The API pages a review only past 200,000 ballots, so its pages are made up here."""
+    poll = stack.poll()
+
+    def answer(route):
+        is_last = "cursor" in route.request.url
+        series = [{"at": "2099-06-01T10:00:00Z", "ballots": 30}]
+        effect = {"main": [{"id": 1, "votes": 30, "points": 30}]}
+        network = {"network": "ab" * 8, "ballots": 30, "set_aside": True}
+        network |= {"series": series, "effect": effect}
+        page = {"networks": [network], "ballots": 40, "applying": False}
+        route.fulfill(json=page | {"next": None if is_last else "more"})
+
+    laptop.context.route("**/api/polls/*/networks*", answer)
+    network = section(laptop, poll, "networks").get_by_role("listitem")
+    expect(network).to_contain_text(re.compile("60 ballots.*75% of all.*with 60"))
+    expect(network.get_by_role("cell")).to_have_text(["0", "60"])

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.pages.browsing import button, organiser_page, shows
 from tests.pages.organising import LATER, complains, field, fill, section, tab
-from tests.pages.test_accessibility import audit
+from tests.pages.test_accessibility import MARKUP, audit
 from tests.support.site import Poll, ok
 
 BUDGET = {"kind": "budget", "amount": 100}
@@ -142,3 +142,22 @@ def test_codes_take_a_group_and_a_weight_and_print_in_the_polls_language(laptop,
     assert (voter["group"], voter["weight"]) == ("jury", 5)
     for paper in ("A4", "Letter"):
         assert page.pdf(format=paper).count(b"/Type /Page\n") == 3
+
+
+def test_markup_stays_text_in_the_list_the_cards_and_a_clash(phone, stack):
+    poll = stack.poll([MARKUP], title=MARKUP, access="code")
+    page = organiser_page(phone, stack, "/")
+    shows(page, MARKUP)
+    audit(page)
+    page.goto(f"/admin#/polls/{poll.id}/codes")
+    button(page, "Issue codes").click()
+    expect(page.get_by_role("article").get_by_role("heading").first).to_have_text(MARKUP)
+    audit(page)
+
+    tab(page, "Entries")
+    button(page, f"Edit {MARKUP}").click()
+    field(page, "Owner").fill("Mine")
+    ok(poll.patch("/entries/1", {"owner": f"{MARKUP}!"}))
+    button(page, "Save").click()
+    expect(page.get_by_role("group", name="Theirs")).to_contain_text(MARKUP)
+    audit(page)

@@ -146,3 +146,16 @@ export const Picker = <T extends string>({ label, options, value, onPick }: Pick
 );
 
 export const facts = (...parts: unknown[]) => parts.filter(Boolean).join(" · ");
+
+interface SearchProps {
+  hint?: string;
+  value: string;
+  onType: (query: string) => void;
+}
+
+/** Inside a form, its Enter does not send the form. */
+export const Search = ({ hint = "Search", value, onType }: SearchProps) => (
+  <input type="search" placeholder={hint} aria-label="Search" value={value}
+    onInput={(event) => onType(event.currentTarget.value)}
+    onKeyDown={(event) => event.key === "Enter" && event.preventDefault()} />
+);

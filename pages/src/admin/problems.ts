@@ -21,7 +21,7 @@ const SENTENCES: Wording = {
   entry_repeated: "An entry is picked twice.",
   entry_unknown: "One of these entries does not stand in this question.",
   entry_withdrawn: "One of these entries has been withdrawn.",
-  export_too_large: "This export is too large for the page. Use “tally export”.",
+  export_too_large: "This export is too large for the page. Use “tally results”.",
   field_invalid: "This cannot be used as it is.",
   field_required: "Fill this in.",
   field_too_long: "This is too long.",

@@ -9,7 +9,7 @@ import { LongList } from "../../shared/long-list";
 import { matching } from "../../shared/search";
 import type { Poll } from "../../shared/types";
 import { go, pollPlace } from "../navigation";
-import { Action, facts, Loaded } from "../parts";
+import { Action, facts, Loaded, Search } from "../parts";
 import type { SectionProps } from "../poll-screen";
 import { api, useCatalog } from "../server";
 import { may } from "../state";
@@ -24,13 +24,7 @@ export function Entries({ poll, item }: SectionProps) {
   return (
     <div class="stack">
       <div class="row tools">
-        <input
-          type="search"
-          placeholder="Search"
-          aria-label="Search"
-          value={query}
-          onInput={(event) => setQuery(event.currentTarget.value)}
-        />
+        <Search value={query} onType={setQuery} />
         {manages && !isOver(poll.state) && (
           <button
             type="button"

@@ -50,14 +50,15 @@ export function Submissions({ poll, item }: SectionProps) {
   // Not read on a timer: a line must not move or change under the button that approves it.
   const queue = useReading(path, () => everyOf<Queued>(path, "submissions"));
   const [, step, id] = /^(edit|reject)-(.+)$/.exec(item ?? "") ?? [];
-  const opened = queue.data?.find((submission) => submission.id === id);
+  const opened = queue.data?.find((one) => one.id === id && one.status === "pending");
   return (
     <div class="stack">
       <div class="row spread">
         <Picker label="Show" options={STATUSES} value={status} onPick={setStatus} />
         <Action work={async () => {}}>Check for new ones</Action>
       </div>
-      <Loaded reading={queue}>
+      <p class="notice" role="status">{id && queue.data && !opened && "That submission is no longer waiting."}</p>
+<Loaded reading={queue}>
         {(all) => (
           <>
             <p class="muted" role="status">

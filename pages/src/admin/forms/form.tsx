@@ -5,7 +5,7 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { confirmed } from "../../shared/dialog";
 import { Alert, type Confirmation, thenRefresh } from "../parts";
-import { type Draft, drafts, type Values } from "../state";
+import { type Draft, drafts, place, type Values } from "../state";
 import { dropDraft, edited, keepDraft, valueAt, valuesOf } from "./drafts";
 import { type Blame, controlsOf, type Faults, faultsFrom, faultsIn } from "./faults";
 
@@ -60,7 +60,7 @@ export function Form<V extends object, Result>(props: FormProps<V, Result>) {
   }, [attempts.value]);
 
   async function send(form: HTMLFormElement): Promise<Faults> {
-    const sent = latest();
+    const [sent, from] = [latest(), place.value];
     const found = { ...faultsIn(form), ...unsettled(sent) };
     if (Object.keys(found).length) return found;
     try {
@@ -69,7 +69,7 @@ export function Form<V extends object, Result>(props: FormProps<V, Result>) {
       const result = await thenRefresh(() => props.submit(valuesOf(sent) as V, sent));
       dropDraft(id);
       // The organiser may have gone elsewhere meanwhile.
-      if (form.isConnected) props.done?.(result);
+      if (place.value === from) props.done?.(result);
       return {};
     } catch (error) {
       return faultsFrom(error, form, props);

@@ -186,7 +186,7 @@ function OneQuestion(props: Props & { question: Question; at: string }) {
             name={`${at}.decision.kind`}
             label="Decided by"
             options={{
-              "": "Nothing: just show the count",
+              "": "Just show the count",
               ...Object.fromEntries(fitting.map((kind) => [kind, DECISIONS[kind]])),
             }}
             onChoose={chooseDecision}

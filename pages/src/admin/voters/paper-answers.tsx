@@ -8,6 +8,7 @@ import type { Answer, BallotBody, Motion, Poll, Question } from "../../shared/ty
 import { Group } from "../forms/field";
 import { Choice, Whole } from "../forms/inputs";
 import { inWords, titleOf } from "../polls/terms";
+import { Search } from "../parts";
 import { Fault } from "../problems";
 
 interface Pick {
@@ -100,14 +101,7 @@ function Picks(props: { at: string; question: Question; entries: Catalog; picks?
   return (
     <>
       {standing.length > SEARCH_ABOVE && (
-        <input
-          type="search"
-          placeholder="Search, to shorten the lists below"
-          aria-label="Search"
-          value={query}
-          onInput={(event) => setQuery(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-        />
+        <Search hint="Search, to shorten the lists below" value={query} onType={setQuery} />
       )}
       {found.length > MOST_OFFERED && (
         <small>The lists hold the first {MOST_OFFERED} entries. Search for the others.</small>
