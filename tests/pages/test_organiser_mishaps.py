@@ -85,6 +85,7 @@ def test_signing_out_leaves_nothing_in_the_tab(laptop, stack):
 def test_no_number_of_enters_overwrites_another_organiser(laptop, stack):
     poll = stack.poll()
     page = section(laptop, poll, "entries/1")
+    expect(field(page, "Title")).to_be_focused()
     field(page, "Title").fill("Mine")
     ok(poll.patch("/entries/1", {"title": "Theirs"}))
     for _ in range(2):

@@ -89,6 +89,10 @@ def test_the_helpdesk_sees_who_has_voted_and_replaces_a_lost_code(phone, stack):
     confirm(page, "Replace code")
     assert poll.admit(code=lost).status_code == 403
     assert ok(poll.admit(code=card.locator("code").inner_text()), 201)["ballot"]["secret"]
+    page.emulate_media(media="print")
+    expect(page.locator("article:visible")).to_have_count(1)
+    expect(page.locator(":is(button, a, input, h1):visible")).to_have_count(0)
+    page.emulate_media(media="screen")
     audit(page)
 
     page = section(phone, poll, "voters/2")

@@ -155,7 +155,12 @@ interface SearchProps {
 
 /** Inside a form, its Enter does not send the form. */
 export const Search = ({ hint = "Search", value, onType }: SearchProps) => (
-  <input type="search" placeholder={hint} aria-label="Search" value={value}
+  <input
+    type="search"
+    placeholder={hint}
+    aria-label="Search"
+    value={value}
     onInput={(event) => onType(event.currentTarget.value)}
-    onKeyDown={(event) => event.key === "Enter" && event.preventDefault()} />
+    onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+  />
 );

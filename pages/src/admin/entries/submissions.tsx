@@ -57,8 +57,10 @@ export function Submissions({ poll, item }: SectionProps) {
         <Picker label="Show" options={STATUSES} value={status} onPick={setStatus} />
         <Action work={async () => {}}>Check for new ones</Action>
       </div>
-      <p class="notice" role="status">{id && queue.data && !opened && "That submission is no longer waiting."}</p>
-<Loaded reading={queue}>
+      <p class="notice" role="status">
+        {id && queue.data && !opened && "That submission is no longer waiting."}
+      </p>
+      <Loaded reading={queue}>
         {(all) => (
           <>
             <p class="muted" role="status">

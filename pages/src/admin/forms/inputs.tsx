@@ -1,10 +1,12 @@
 // Fields for each kind of value. A draft holds the value as the API spells it, never the text.
 
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { moment, money, number } from "../../shared/language";
 import { same } from "./drafts";
 import { Field, type FieldProps } from "./field";
 import { useForm } from "./form";
+
+type Control = HTMLInputElement | HTMLTextAreaElement;
 
 const MOST_MONEY = 1e12;
 
@@ -34,16 +36,18 @@ function Typed<T>(props: TypedProps<T>) {
   // "12." and "Ash " must stay as they are typed, though they mean 12 and "Ash".
   const typed = useRef("");
   if (!same(read(typed.current), value)) typed.current = value === null ? "" : format(value);
-  const own = {
+  const control = useRef<Control | null>(null);
+useLayoutEffect(() => control.current?.setCustomValidity(props.invalid ? "invalid" : ""), [props.invalid]);
+// The attribute alone does nothing for a form that loads into a dialog that is open already.
+useLayoutEffect(() => { if (autofocus) control.current?.focus(); }, [autofocus]);
+const own = {
     ...props.attributes,
     required,
     placeholder,
     autofocus,
     autocomplete: "off",
     "data-expects": expects,
-    ref(control: HTMLInputElement | HTMLTextAreaElement | null) {
-      control?.setCustomValidity(props.invalid ? "invalid" : "");
-    },
+    ref: (element: Control | null) => { control.current = element; },
     value: typed.current,
     onInput(event: Event) {
       typed.current = (event.currentTarget as HTMLInputElement).value;

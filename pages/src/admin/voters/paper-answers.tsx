@@ -7,8 +7,8 @@ import { matching } from "../../shared/search";
 import type { Answer, BallotBody, Motion, Poll, Question } from "../../shared/types";
 import { Group } from "../forms/field";
 import { Choice, Whole } from "../forms/inputs";
-import { inWords, titleOf } from "../polls/terms";
 import { Search } from "../parts";
+import { inWords, titleOf } from "../polls/terms";
 import { Fault } from "../problems";
 
 interface Pick {
