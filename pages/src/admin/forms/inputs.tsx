@@ -37,17 +37,24 @@ function Typed<T>(props: TypedProps<T>) {
   const typed = useRef("");
   if (!same(read(typed.current), value)) typed.current = value === null ? "" : format(value);
   const control = useRef<Control | null>(null);
-useLayoutEffect(() => control.current?.setCustomValidity(props.invalid ? "invalid" : ""), [props.invalid]);
-// The attribute alone does nothing for a form that loads into a dialog that is open already.
-useLayoutEffect(() => { if (autofocus) control.current?.focus(); }, [autofocus]);
-const own = {
+  useLayoutEffect(
+    () => control.current?.setCustomValidity(props.invalid ? "invalid" : ""),
+    [props.invalid],
+  );
+  // The attribute alone does nothing for a form that loads into a dialog that is open already.
+  useLayoutEffect(() => {
+    if (autofocus) control.current?.focus();
+  }, [autofocus]);
+  const own = {
     ...props.attributes,
     required,
     placeholder,
     autofocus,
     autocomplete: "off",
     "data-expects": expects,
-    ref: (element: Control | null) => { control.current = element; },
+    ref: (element: Control | null) => {
+      control.current = element;
+    },
     value: typed.current,
     onInput(event: Event) {
       typed.current = (event.currentTarget as HTMLInputElement).value;
