@@ -31,7 +31,9 @@ METHOD = (
     "CPU time in one process, with ballots already parsed: the median of 21 counts of a ward, and "
     "of 5 of a budget beside one by pabutools, on the faster of its two kinds of profile. Made-up "
     "wards have 5,000 voters and 8 candidates, and made-up towns 2,500 voters and 22 projects. The "
-    "steward's time is CPU time divided by its 0.29 of a core."
+    "steward's time is CPU time divided by its 0.29 of a core, and its memory an upper bound that "
+    "includes the benchmark's own. Where stvpoll elects others, tests/local/test_elections.py "
+    "holds ours to the winners that other programs agree on."
 )
 Peer = Callable[[], set[int]]
 
