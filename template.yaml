@@ -148,7 +148,7 @@ Globals:
         AWS_ENDPOINT_URL: !Ref AWS::NoValue
 
 Resources:
-  # Functions. A role's LeadingKeys are the partition keys in storage/keys.py. Each statement
+  # Functions. A role's LeadingKeys are the partition keys in aws/keys.py. Each statement
   # lists all the keys that one batch or transaction may hold, whichever table they are in.
 
   CoreLayer:

@@ -81,6 +81,8 @@ def test_deep_nesting_is_refused(poll):
 
 def test_bad_entries_are_refused_by_name(poll):
     refused(poll.post("/entries", {}), 422, "title")
+    repeated = '{"title":"T","cost":%s,"cost":1}' % ("9" * 5000)
+    refused(poll.site.organiser.post(poll.path + "/entries", content=repeated), 422, "cost")
     refused(poll.post("/entries", {"title": "T", "content": "x" * 50_001}), 422, "content")
     refused(poll.post("/entries", {"title": "T", "photo": " javascript:alert(1)"}), 422, "photo")
     refused(poll.post("/entries", {"title": "T", "content": "x" * 2_000_000}), 413)

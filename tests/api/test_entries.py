@@ -121,3 +121,14 @@ def test_only_those_who_may_see_counts_may_sort_by_them(small):
     assert "s-maxage" not in hidden.get("/entries", sort="votes").headers.get("cache-control", "")
     ok(hidden.get("/entries", sort="votes"))
     refused(sealed.get("/entries", sort="votes"), 403, "results_sealed")
+
+
+def test_a_page_of_long_entries_fits_in_lambdas_answer(world):
+    long = {"title": "😀" * 500, "owner": "😀" * 500, "photo": "https://" + "é" * 1900}
+    poll, ids, query = world.site.poll([long] * 400), [], {}
+    for _ in range(2):
+        answer = poll.public("/entries", **query)
+        assert len(answer.content) < 2_100_000
+        ids += [entry["id"] for entry in answer.json()["entries"]]
+        query = {"cursor": answer.json()["next"]}
+    assert ids == list(range(1, 401))

@@ -22,6 +22,13 @@ def test_a_final_polls_entries_cannot_be_edited(world):
         refused(poll.patch("/entries/1", change), 409, "poll_final")
 
 
+def test_what_a_final_result_means_cannot_be_edited(world):
+    poll = world.site.poll(0, rule={"kind": "motion"})
+    finish(world, poll)
+    for change in ({"title": "The opposite"}, {"description": "Other rules"}, {"currency": "USD"}):
+        refused(poll.patch("", change), 409, "poll_final")
+
+
 def test_a_title_that_changes_during_the_recount_is_in_the_archive(world):
     poll = world.site.poll()
     ok(poll.post("/close"))

@@ -27,7 +27,7 @@ def reads_of_a_poll(world):
 
 
 def test_junk_costs_at_most_two_reads_of_the_poll_and_few_others(world):
-    poll = world.site.poll(id="p", access="code", results="after_close")
+    poll = world.site.poll(200, id="p", access="code", results="after_close")
     poll.codes(10)
     for kind, send in JUNK.items():
         world.clock.sleep(5)

@@ -53,6 +53,9 @@ def test_a_first_place_is_worth_the_same_on_ballots_from_before_and_after_a_new_
         ({"answers": {"board": {"choices": [1]}}}, "wrong_answer_kind", "board"),
         ({"answers": {"dues": {"choices": [1]}}}, "wrong_answer_kind", "dues"),
         ({"answers": {"other": {"motion": "for"}}}, "question_unknown", "other"),
+        ({"answers": {"dues": {"motion": "maybe"}}}, "field_invalid", "dues"),
+        ({"answers": {"board": {"ranking": [9999]}}}, "field_invalid", "board"),
+        ({"answers": {"board": [1]}}, "field_invalid", "board"),
         ({"ranking": [1]}, "wrong_answer_kind", ""),
     ],
 )
@@ -99,7 +102,7 @@ def test_a_budget_needs_every_entrys_cost(small):
     assert ok(poll.public("/entries/1"))["cost"] == 12.5
     refused(poll.post("/entries", {"title": "T"}), 422, "cost_required")
     refused(poll.patch("/entries/1", {"cost": None}), 422, "cost_required")
-    for cost in (-1, 0.0001, 1e13, "NaN", True):
+    for cost in (-1, 0.0001, 1e13, "NaN", True, "1." + "0" * 999, "0e999999"):
         assert refused(poll.patch("/entries/1", {"cost": cost}), 422)["field"] == "cost"
 
 

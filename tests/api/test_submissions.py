@@ -255,3 +255,23 @@ def test_submissions_outlast_a_clear_and_go_with_their_poll(world):
         world.settle()
         world.clock.sleep(60)
     assert (world.items(prefix="SUBMISSION#"), world.files()) == ([], [])
+
+
+def test_a_photo_past_the_polls_quota_stores_nothing(world, poll, monkeypatch):
+    monkeypatch.setattr(proposing, "PHOTOS_PER_POLL_A_DAY", 1)
+    Author(poll).photo()
+    before = world.items()
+    with pytest.raises(AssertionError, match="limit_reached"):
+        Author(poll).photo()
+    assert world.items() == before
+
+
+def test_rejecting_and_erasing_a_submission_are_in_the_history(poll):
+    ok(Author(poll).submit("Spam"), 201)
+    ok(poll.post("/submissions/1/reject", {"reason": "Spam"}))
+    ok(poll.site.organiser.delete(poll.path + "/submissions/1"), 204)
+    lines = ok(poll.get("/history"))["history"][-2:]
+    assert [(line["action"], line["detail"]) for line in lines] == [
+        ("submission.rejected", {"submission": 1}),
+        ("submission.erased", {"submission": 1}),
+    ]

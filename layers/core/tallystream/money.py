@@ -8,6 +8,7 @@ Money: TypeAlias = Decimal
 
 MOST = 10**12
 PLACES = 3
+_CHARACTERS = 40  # it is stored as it was spelt
 MILLS_PER_UNIT = 1_000
 
 
@@ -15,6 +16,8 @@ def check(amount: Money, name: str) -> None:
     """Raises ValueError, which msgspec reports with the path when `__post_init__` calls this."""
     if not (amount.is_finite() and 0 <= amount <= MOST):
         raise ValueError(f"{name} must be an amount from 0 to {MOST:,}")
+    if len(str(amount)) > _CHARACTERS or abs(amount.adjusted()) > _CHARACTERS:
+        raise ValueError(f"{name} is spelt with too many digits")
     if amount != round(amount, PLACES):
         raise ValueError(f"{name} may have at most {PLACES} decimals")
 

@@ -1,4 +1,4 @@
-"""The Listings index: all polls, by id. It lags a write by a moment."""
+"""The Listings index: all polls, and submissions by their status. It lags a write by a moment."""
 
 from tallystream.aws import clients, dynamo
 from tallystream.aws.dynamo import VOTING, Item

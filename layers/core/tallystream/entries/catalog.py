@@ -22,12 +22,18 @@ def entries_of(runtime: Runtime, poll: Poll) -> list[Entry]:
     return catalogs.get((poll.uid, poll.entries_version), lambda: [*store.every(runtime, poll)])
 
 
-def full_entry(runtime: Runtime, poll: Poll, id: int) -> FullEntry:
-    def read() -> FullEntry:
-        # In this order the content is never older than the version, so If-Match stays safe.
-        entry = store.require(runtime, poll, id)
-        return FullEntry(entry, store.content(runtime, poll, entry))
+def fresh_entry(runtime: Runtime, poll: Poll, id: int) -> FullEntry:
+    """For staff, whose every edit would otherwise make the whole catalog be read again."""
+    # In this order the content is never older than the version, so If-Match stays safe.
+    entry = store.require(runtime, poll, id)
+    return FullEntry(entry, store.content(runtime, poll, entry))
 
+
+def full_entry(runtime: Runtime, poll: Poll, id: int) -> FullEntry:
+    """Only a content that is longer than its summary costs a read, of an item of its own."""
     if id > poll.entry_count:
         raise store.no_such_entry(id)
-    return runtime.kept(_Kept).full_entries.get((poll.uid, poll.entries_version, id), read)
+    entry = entries_of(runtime, poll)[id - 1]
+    return runtime.kept(_Kept).full_entries.get(
+        (poll.uid, id, entry.version), lambda: FullEntry(entry, store.content(runtime, poll, entry))
+    )

@@ -28,7 +28,8 @@ def import_entries(request: Request, form: EntryBatch) -> Imported:
 
 @routes.add("GET /api/polls/{poll}/entries/{id}", Caller.ANYONE, cache_seconds=CATALOG_EDGE_SECONDS)
 def read_an_entry(request: Request, id: EntryId) -> EntryView:
-    return entry_view(catalog.full_entry(request.runtime, poll_of(request), id))
+    read = catalog.fresh_entry if request.is_staff else catalog.full_entry
+    return entry_view(read(request.runtime, poll_of(request), id))
 
 
 @routes.add("PATCH /api/polls/{poll}/entries/{id}", Permission.MANAGE_POLL)

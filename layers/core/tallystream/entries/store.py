@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from tallystream import limits
 from tallystream.aws import dynamo, keys
 from tallystream.aws.dynamo import VOTING, Item, Transaction
 from tallystream.entries.forms import ImportedEntry, NewEntry
@@ -29,7 +30,7 @@ def no_such_entry(id: int) -> NotFound:
 
 
 def content(runtime: Runtime, poll: Poll, entry: Entry) -> str | None:
-    if not entry.summary:
+    if len(entry.summary or "") < limits.SUMMARY_CHARACTERS:
         return entry.summary
     item = dynamo.get(runtime, VOTING, _key(keys.contents(poll.uid), entry.id))
     return item["content"]["S"] if item else None

@@ -36,8 +36,16 @@ def body_as(type: type[T], body: bytes) -> T:
     except RecursionError:
         raise Malformed("malformed_body", "The body is nested too deeply.") from None
     if body.count(b":") > 1:
-        json.loads(body, object_pairs_hook=_refuse_repeats)
+        json.loads(body, object_pairs_hook=_refuse_repeats, parse_int=str)
     return form
+
+
+def value_as(type: type[T], value: object) -> T:
+    """For a part of a body that was left undecoded, so that a refusal can say which part."""
+    try:
+        return msgspec.convert(value, type, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise _invalid(str(error)) from None
 
 
 def query_as(type: type[T], parameters: Mapping[str, str]) -> T:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from tallystream.encoding import that_fit
 from tallystream.entries.catalog import entries_of
 from tallystream.entries.forms import Owner
 from tallystream.entries.model import Entry
@@ -14,6 +15,7 @@ from tallystream.results.service import Viewer, Viewing
 from tallystream.runtime import Runtime
 
 _PAGE_ENTRIES = 1_000
+_PAGE_BYTES = 2_000_000  # Lambda's 6 MB must hold it again, escaped
 
 
 class EntryQuery(NumberPaging, frozen=True):
@@ -39,7 +41,7 @@ def page(
         rest = [entry for entry in reversed(entries) if not after or entry.id < after]
     else:
         rest = [entry for entry in entries if entry.id > after]
-    shown = rest[: query.limit]
+    shown = that_fit(rest[: query.limit], _PAGE_BYTES)
     if len(shown) == len(rest):
         return shown, None
     return shown, f"{after + len(shown) if query.sort == 'votes' else shown[-1].id:04}"

@@ -18,6 +18,7 @@ _CACHE_LIFETIME = timedelta(seconds=limits.POLL_CACHE_SECONDS)
 _SENDER_DELAY = timedelta(minutes=1)
 _VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
 _ASKING = ("rule", "decision", "questions")
+_PART_OF_A_RESULT = ("certify", "currency", "description")
 _TERMS = ("questions", "access", "opens_at")
 _YEARS = range(1971, 3000)
 
@@ -68,8 +69,10 @@ def patched(poll: Poll, patch: PollPatch, now: datetime) -> Poll:
     wanted = {name: value for name, value in sent.items() if name not in asking}
     wanted["questions"] = questions.from_form(patch, poll.questions)
     changes = {name: value for name, value in wanted.items() if value != getattr(poll, name)}
-    if "certify" in changes:
-        check_not_final(poll, "certify cannot change")
+    # With no title of its own, a motion is the poll's title.
+    is_the_motion = any(not (q.title or q.rule.has_entries) for q in poll.questions)
+    for name in changes.keys() & {*_PART_OF_A_RESULT, *["title"] * is_the_motion}:
+        check_not_final(poll, f"{name} cannot change")
     if "results" in changes and poll.is_sealed and poll.began:
         message = "The results are sealed, and voting has begun: they stay sealed until final."
         raise Conflict("poll_has_ballots", message, field="results")

@@ -55,11 +55,8 @@ def with_entry(poll: Poll, id: int, terms: EntryTerms) -> Poll:
 
 
 def check(poll: Poll) -> None:
-    with_entries = {question.id for question in poll.questions if question.rule.has_entries}
-    for id, terms in poll.entry_terms.items():
-        for named in set(terms.questions or ()) - with_entries:
-            message = f"Entry {id} stands in {named!r}, which is no question with entries."
-            raise Invalid("question_unknown", message, field="questions", entry=id)
+    for named in {terms.questions for terms in poll.entry_terms.values()}:
+        check_named(poll, named)
     blocks = 0
     for question in poll.questions:
         ids = poll.entries_in(question)
@@ -73,6 +70,14 @@ def check(poll: Poll) -> None:
             "their own questions, and add each question's entries together.",
             field="questions",
         )
+
+
+def check_named(poll: Poll, question_ids: tuple[str, ...] | None) -> None:
+    """The questions that an entry says it stands in."""
+    with_entries = {question.id for question in poll.questions if question.rule.has_entries}
+    for named in set(question_ids or ()) - with_entries:
+        message = f"An entry cannot stand in {named!r}, which is no question with entries."
+        raise Invalid("question_unknown", message, field="questions")
 
 
 def _check_decidable(poll: Poll, question: Question, standing: list[int]) -> None:

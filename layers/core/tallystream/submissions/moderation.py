@@ -5,7 +5,7 @@ from msgspec import UNSET
 from tallystream import versions
 from tallystream.aws.dynamo import Transaction
 from tallystream.entries import service as entries
-from tallystream.entries.catalog import full_entry
+from tallystream.entries.catalog import fresh_entry
 from tallystream.entries.forms import EntryEdits
 from tallystream.entries.model import FullEntry
 from tallystream.errors import Conflict
@@ -51,30 +51,34 @@ def approve(
     return _published(runtime, poll_id, after.entry, after.photo, proposed=before.photo)
 
 
-def reject(runtime: Runtime, poll: Poll, id: int, reason: str | None) -> Submission:
-    def plan(transaction: Transaction) -> Submission:
+def reject(runtime: Runtime, by: str, poll_id: str, id: int, reason: str | None) -> Submission:
+    def plan(edit: Edit, poll: Poll) -> Submission:
         submission = _unapproved(store.require(runtime, poll, id))
         if (submission.status, submission.reason) != ("rejected", reason):
             submission = submission.changed(status="rejected", reason=reason)
-            store.save(transaction, poll, submission)
+            store.save(edit, poll, submission)
+            edit.save(poll, "submission.rejected", submission=id)
         return submission
 
-    return store.commit(runtime, plan)
+    return edit_poll(runtime, poll_id, by, plan)
 
 
-def erase(runtime: Runtime, poll: Poll, id: int) -> None:
+def erase(runtime: Runtime, by: str, poll: Poll, id: int) -> None:
     """It frees a place in the poll, but not one of its author's."""
-    if not store.find(runtime, poll, id):
+    if not (submission := store.find(runtime, poll, id)):
         return
+    if submission.status != "rejected":
+        submission = reject(runtime, by, poll.id, id, None)
     # Once it is rejected it cannot be amended, so this photo is its last.
-    photos.drop_held(runtime, poll, reject(runtime, poll, id, None).photo)
+    photos.drop_held(runtime, poll, submission.photo)
 
-    def plan(transaction: Transaction) -> bool:
-        if submission := store.find(runtime, poll, id):
-            store.delete(transaction, poll, _unapproved(submission))
-        return bool(submission)
+    def plan(edit: Edit, poll: Poll) -> bool:
+        if found := store.find(runtime, poll, id):
+            store.delete(edit, poll, _unapproved(found))
+            edit.save(poll, "submission.erased", submission=id)
+        return bool(found)
 
-    if store.commit(runtime, plan):
+    if edit_poll(runtime, poll.id, by, plan):
         store.give_back(runtime, poll, store.SUBMISSIONS)
 
 
@@ -100,11 +104,11 @@ def _published(
 ) -> FullEntry:
     """Only after the commit, so that a photo whose approval fails is never public."""
     poll = polls.require(runtime, poll_id)
-    if photo and not full_entry(runtime, poll, entry).entry.erased:
+    if photo and entry not in poll.erased:
         photos.publish(runtime, poll, photo)
         poll = polls.require(runtime, poll_id)
-        if full_entry(runtime, poll, entry).entry.erased:  # meanwhile, and it found no photo yet
+        if entry in poll.erased:  # meanwhile, and it found no photo yet
             photos.unpublish(runtime, poll, photo)
     for held in {photo, proposed}:
         photos.drop_held(runtime, poll, held)
-    return full_entry(runtime, poll, entry)
+    return fresh_entry(runtime, poll, entry)

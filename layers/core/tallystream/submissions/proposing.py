@@ -1,6 +1,7 @@
 """What a voter does: propose an entry, amend it, and see what became of it."""
 
 import re
+from functools import cache
 
 from tallystream import versions
 from tallystream.aws import events
@@ -10,6 +11,7 @@ from tallystream.errors import Conflict, Forbidden, Invalid
 from tallystream.forms import fields_sent
 from tallystream.photos import service as photos
 from tallystream.photos.service import PhotoUpload
+from tallystream.polls import questions
 from tallystream.polls.cache import PollCache
 from tallystream.polls.keyring import keys_of
 from tallystream.polls.model import Poll
@@ -58,7 +60,13 @@ class Proposer:
             _check_room(unapproved, UNAPPROVED_PER_VOTER, "submissions that are not approved")
             self._check(form, author, earlier)
             photos.hold(self._runtime, self.poll, form.photo)
-            number = number or self._take(store.SUBMISSIONS, SUBMISSIONS_PER_POLL, "submissions")
+            try:
+                number = number or self._take(
+                    store.SUBMISSIONS, SUBMISSIONS_PER_POLL, "submissions"
+                )
+            except Conflict:
+                photos.drop_held(self._runtime, self.poll, form.photo)
+                raise
             store.save(transaction, self.poll, submission := Submission(number, 1, form))
             author = author.changed(submissions=(*author.submissions, number))
             store.save_author(transaction, self.poll, author)
@@ -100,15 +108,21 @@ class Proposer:
         self._check_may_send()
         upload = photos.start_upload(self._runtime, self.poll, content_type)
 
+        @cache
+        def take_once() -> int:
+            return self._take(
+                f"photos-{self._runtime.now():%F}", PHOTOS_PER_POLL_A_DAY, "photos a day"
+            )
+
         def plan(transaction: Transaction) -> None:
             author = store.author(self._runtime, self.poll, self._key)
+            # The voter's limit comes first, so that one voter cannot use up the poll's.
             _check_room(len(author.photos), PHOTOS_PER_VOTER, "photos")
+            take_once()
             author = author.changed(photos=(*author.photos, upload.photo))
             store.save_author(transaction, self.poll, author)
 
-        # The voter's limit comes first, so that one voter cannot use up the poll's.
         store.commit(self._runtime, plan)
-        self._take(f"photos-{self._runtime.now():%F}", PHOTOS_PER_POLL_A_DAY, "photos a day")
         return upload
 
     def _read(self) -> tuple[Author, list[Submission]]:
@@ -133,10 +147,7 @@ class Proposer:
 
     def _check(self, form: NewEntry, author: Author, others: list[Submission]) -> None:
         """A missing cost or a taken ref is left for the moderator to settle."""
-        with_entries = {q.id for q in self.poll.questions if q.rule.has_entries}
-        for named in set(form.questions or ()) - with_entries:
-            message = f"{named!r} is no question with entries."
-            raise Invalid("question_unknown", message, field="questions")
+        questions.check_named(self.poll, form.questions)
         # Naming another's upload would show it, and erasing this submission would remove it.
         unused = set(author.photos) - {other.photo for other in others}
         if form.photo and form.photo not in unused and not _WEB_ADDRESS.match(form.photo):

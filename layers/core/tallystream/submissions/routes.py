@@ -70,12 +70,13 @@ def approve_a_submission(
 @routes.add("POST /api/polls/{poll}/submissions/{id}/reject", Permission.MODERATE)
 def reject_a_submission(request: Request, id: SubmissionId, form: Rejection) -> SubmissionView:
     runtime, poll = request.runtime, poll_of(request)
-    return submission_view(runtime, poll, moderation.reject(runtime, poll, id, form.reason))
+    rejected = moderation.reject(runtime, request.by, poll.id, id, form.reason)
+    return submission_view(runtime, poll, rejected)
 
 
 @routes.add("DELETE /api/polls/{poll}/submissions/{id}", Permission.MODERATE, status=204)
 def erase_a_submission(request: Request, id: SubmissionId) -> None:
-    moderation.erase(request.runtime, poll_of(request), id)
+    moderation.erase(request.runtime, request.by, poll_of(request), id)
 
 
 def _proposer(request: Request) -> Proposer:

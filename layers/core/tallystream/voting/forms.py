@@ -1,12 +1,21 @@
 """What a voter sends."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, UnsetType
 
 from tallystream import limits
 from tallystream.forms import Form, Id, Label, Query
 from tallystream.methods.rules import Answer
+
+# Each is decoded as an Answer later: msgspec would not say under which id it found a fault.
+_Answers = Annotated[
+    dict[Id, Any],
+    Meta(
+        max_length=limits.QUESTIONS_PER_POLL,
+        extra_json_schema={"additionalProperties": {"$ref": "#/components/schemas/Answer"}},
+    ),
+]
 
 
 class SignIn(Form, frozen=True):
@@ -17,9 +26,7 @@ class SignIn(Form, frozen=True):
 class BallotForm(Answer, frozen=True):
     """With one question the answer is the ballot. With several, `answers` holds them by id."""
 
-    answers: Annotated[dict[Id, Answer], Meta(max_length=limits.QUESTIONS_PER_POLL)] | UnsetType = (
-        UNSET
-    )
+    answers: _Answers | UnsetType = UNSET
 
 
 class InQuestion(Query, frozen=True):

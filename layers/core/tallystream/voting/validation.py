@@ -4,6 +4,7 @@ from msgspec import UNSET
 
 from tallystream import limits
 from tallystream.errors import Forbidden, Invalid, Refusal
+from tallystream.http.parsing import value_as
 from tallystream.methods import picks as spelling
 from tallystream.methods.picks import BLANK, Marks, Picks
 from tallystream.methods.question import Question
@@ -32,9 +33,10 @@ def checked_picks(marks: list[Marks]) -> Picks:
     return spelling.joined(marks)
 
 
-def marks_of(answer: Answer, question: Question, poll: Poll, group: str | None) -> Marks:
+def marks_of(answer: object, question: Question, poll: Poll, group: str | None) -> Marks:
     try:
-        return _marks(answer, question, poll, group)
+        decoded = answer if isinstance(answer, Answer) else value_as(Answer, answer)
+        return _marks(decoded, question, poll, group)
     except Refusal as refusal:
         raise _naming(refusal, question, poll) from None
 
@@ -52,7 +54,7 @@ def check_not_withdrawn(entry: int, question: Question, poll: Poll) -> None:
         raise _naming(Invalid("entry_withdrawn", message, entry=entry), question, poll)
 
 
-def _answers(form: BallotForm, poll: Poll) -> dict[str, Answer]:
+def _answers(form: BallotForm, poll: Poll) -> dict[str, object]:
     if form.answers is UNSET and len(poll.questions) == 1:
         return {poll.questions[0].id: form}
     if form.answers is UNSET or _fields_sent(form):

@@ -18,6 +18,8 @@ const DEEDS: Record<string, string> = {
   "entry.withdrawn": "withdrew an entry",
   "entry.restored": "restored an entry",
   "entry.erased": "erased an entry",
+  "submission.rejected": "rejected a submission",
+  "submission.erased": "erased a submission",
 
   "codes.issued": "issued codes",
   "codes.fetched": "looked at codes",
