@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from benchmarks.wide.election import POLL
+from benchmarks.wide.election import OPEN_POLL, POLL
 from tally.output import note
 
 _FLAGS = ["--disable-gpu", "--disable-background-networking"]
@@ -44,8 +44,16 @@ def timed_pages(url: str, code: str, organiser_token: str) -> dict[str, float]:
         page.set_viewport_size({"width": 1920, "height": 1080})
         with step("Projector: open", an_entry):
             page.goto(f"/p/{POLL}/live")
+        with step("Results: open", an_entry):
+            page.goto(f"/p/{POLL}/results")
         with step("Organiser: open", page.get_by_text("Wide")):
             page.goto(f"/admin#token={organiser_token}")
         with step("Organiser: a poll's entries", an_entry):
             page.goto(f"/admin#/polls/{POLL}/entries")
+        with step("Organiser: submissions", page.get_by_text("Idea 1")):
+            page.goto(f"/admin#/polls/{POLL}/submissions")
+        with step("Organiser: a code's holder", page.get_by_role("heading", name="500")):
+            page.goto(f"/admin#/polls/{POLL}/voters/500")
+        with step("Organiser: networks", page.get_by_role("button", name="Set aside")):
+            page.goto(f"/admin#/polls/{OPEN_POLL}/networks")
     return seconds
