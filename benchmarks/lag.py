@@ -1,4 +1,4 @@
-"""From a vote to its showing in the results, over HTTP on a running `tally dev`."""
+"""From a vote to its showing in the results, over HTTP on a running `tally dev --edge`."""
 
 import re
 import subprocess
@@ -11,7 +11,7 @@ PLAN = Plan(rate=100, seconds=20, viewers=10)
 
 
 def rehearsal() -> Report:
-    command = [sys.executable, "-m", "tally", "dev", "--port", "0", "--no-demo"]
+    command = [sys.executable, "-m", "tally", "dev", "--port", "0", "--no-demo", "--edge"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as stack:
         try:
             for line in stack.stdout or ():
