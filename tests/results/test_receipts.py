@@ -86,3 +86,20 @@ def test_anyone_may_have_an_archive_while_it_is_published(world, hide):
     refused(poll.public("/archive", sha256=rehearsal), 401)
     ok(poll.patch("", hide))
     refused(poll.public("/archive"), 401)
+
+
+def test_looking_up_the_archives_receipts_does_not_tell_which_were_on_paper(world):
+    poll = world.site.poll(access="code", certify="manual")
+    ok(poll.voter(code=poll.codes(2)[0]).choose(1), 201)
+    ok(poll.post("/close"))
+    world.settle()
+    ok(poll.post("/paper", {"ballots": [{"serial": 2, "ballot": {"choices": [2]}}]}))
+    ok(poll.post("/certify"))
+    world.settle()
+    world.settle()
+    listed = [line["receipts"][0] for line in ballot_lines(poll)]
+    world.calls.clear()
+    assert [ok(poll.public(f"/receipts/{receipt}")) for receipt in listed] == [
+        {"answers": {"main": {"choices": [pick]}}, "weight": 1} for pick in (1, 2)
+    ]
+    assert world.calls.count("get_object") == 2  # the list of blocks, and the one block

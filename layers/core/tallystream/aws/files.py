@@ -1,6 +1,6 @@
 """The files bucket: photos, archives, and the sorted runs of a recount in progress."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import IO, Any
 
 from botocore.exceptions import ClientError
@@ -56,11 +56,6 @@ def get(runtime: Runtime, key: str) -> bytes | None:
         if error.response["Error"]["Code"] == "NoSuchKey":
             return None
         raise
-
-
-def lines(runtime: Runtime, key: str) -> Iterator[bytes]:
-    body = clients.s3(runtime).get_object(Bucket=bucket(runtime), Key=key)["Body"]
-    yield from body.iter_lines(chunk_size=65536)
 
 
 def delete(runtime: Runtime, keys: Sequence[str]) -> None:

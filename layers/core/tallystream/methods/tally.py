@@ -40,6 +40,7 @@ class Standing(Struct, frozen=True):
     points: int
     rank: int
     title: str | UnsetType = UNSET  # where a caller asks for it
+    erased: bool | UnsetType = UNSET
 
 
 class Results(Struct, frozen=True):

@@ -23,6 +23,7 @@ BLOCK_BYTES = 256_000
 _DIGITS = 32
 _KEPT_SECONDS = 600
 _LISTS_KEPT = 16
+_BLOCKS_KEPT = 32
 
 
 class CountedBallot(Struct, frozen=True):
@@ -30,8 +31,8 @@ class CountedBallot(Struct, frozen=True):
     weight: int
 
 
-def row(ballot: Counted) -> str:
-    return f"{_hashed(ballot.receipt or '')} {ballot.weight} {ballot.picks}"
+def row(receipt: str, ballot: Counted) -> str:
+    return f"{_hashed(receipt)} {ballot.weight} {ballot.picks}"
 
 
 def save_block(runtime: Runtime, box: Box, rows: list[str]) -> str:
@@ -46,6 +47,7 @@ class Receipts:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._lists = Cache[list[str]](runtime, _KEPT_SECONDS, _LISTS_KEPT)
+        self._rows = Cache[list[str]](runtime, _KEPT_SECONDS, _BLOCKS_KEPT)
 
     def find(self, poll: Poll, typed: str) -> CountedBallot:
         if not poll.certified_at:
@@ -53,7 +55,8 @@ class Receipts:
         wanted = _hashed(receipt) if (receipt := stubs.normalised(typed)) else ""
         blocks = self._lists.get(poll.box.id, lambda: self._blocks(poll.box))
         later = bisect_right(blocks, wanted, key=lambda name: name[:_DIGITS])
-        for found in self._read(poll.box, blocks[later - 1] if later else None):
+        block = blocks[later - 1] if later else None
+        for found in self._rows.get((poll.box.id, block), lambda: self._read(poll.box, block)):
             if found.startswith(wanted):
                 _, weight, picks = found.split()
                 answers = {

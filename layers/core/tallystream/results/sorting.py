@@ -50,7 +50,7 @@ def walk(job: Job) -> None:
                     to_skip -= 1
                     continue
                 if first:
-                    _count_in(progress, ballot, batch)
+                    _count_in(progress, ballot, receipt, batch)
                 id = poll.questions[place].id
                 its_stubs = stubs.stubs(style, receipt, id, units) if style and receipt else []
                 batch.add(f"{place:02}{marks}", not units.start, len(units), its_stubs)
@@ -61,15 +61,15 @@ def walk(job: Job) -> None:
             save()
 
 
-def _count_in(progress: Progress, ballot: Counted, batch: Batch) -> None:
+def _count_in(progress: Progress, ballot: Counted, receipt: str | None, batch: Batch) -> None:
     progress.ballots += 1
     progress.weighted |= ballot.weight != 1
     if ballot.paper:
         progress.paper += 1
         for place, _ in spelling.answers(ballot.picks):
             progress.paper_by_question[place] = progress.paper_by_question.get(place, 0) + 1
-    if ballot.receipt:
-        batch.add(_INDEX + receipts.row(ballot), 1, 1, [])
+    if receipt:  # a stand-in too, or looking it up would show that it is one
+        batch.add(_INDEX + receipts.row(receipt, ballot), 1, 1, [])
 
 
 def _steps(ballot: Counted, has_stubs: bool) -> Iterator[tuple[bool, int, Marks, range]]:

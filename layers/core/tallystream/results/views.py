@@ -28,7 +28,10 @@ class ResultsView(Results, frozen=True):
 
 def leaders(view: ResultsView, titles: Iterable[str], limit: int) -> ResultsView:
     """`titles` are those of the view's entries, in order. It gives as many as fit in an answer."""
-    shown = [replace(row, title=t) for row, t in zip(view.entries[:limit], titles, strict=False)]
+    shown = [
+        replace(row, title=title) if title else replace(row, title=REMOVED, erased=True)
+        for row, title in zip(view.entries[:limit], titles, strict=False)
+    ]
     sizes = accumulate(len(to_json(row).encode()) for row in shown)
     shown = [row for row, size in zip(shown, sizes, strict=True) if size <= _ROWS_BYTES]
     rest = view.entries[len(shown) :]
