@@ -66,7 +66,7 @@ def test_a_run_knows_what_it_never_tried():
     totals = Totals()
     assert totals.untried() == list(Fault)
     totals.add(simulate(Cloud(1)))
-    assert any(name.startswith("crash after a call (steward: ") for name in totals.untried())
+    assert any(name.startswith("crash after a call (steward: ") for name in totals.untried(1))
 
 
 FINDINGS = {

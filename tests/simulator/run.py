@@ -30,7 +30,7 @@ _DAY_SECONDS = 24 * 60 * 60
 _CALM_ROUNDS = 4
 _DOOMED = "doomed"
 _SMALL_SIZES = {
-    "aws.large_files.PART_BYTES": 1_500,
+    "aws.large_files.PART_BYTES": 600,
     "results.receipts.BLOCK_BYTES": 300,
     "results.runs.RUN_BYTES": 6_000,
     "results.runs.STUBS_PER_LINE": 5,

@@ -11,12 +11,14 @@ from tests.simulator.run import Outcome
 # A run of this many seeds fails unless it tried everything.
 FULL_RUNS = 1_000
 
+# A seed that reaches a call crashes there about one time in six, so a rarer call may go without.
+_ENOUGH_SEEDS_FOR_A_CRASH = 60
 _HEADLINES = ("seeds", "seeds failed", "votes accepted", "votes lost", "votes counted twice")
 
 
 class Totals:
     def __init__(self) -> None:
-        self._call_sites: set[str] = set()
+        self._call_sites: Counter[str] = Counter()  # by how many seeds reached them
         self._crashes: Counter[tuple[str, Fault]] = Counter()
         self._fingerprint = hashlib.sha256()
         self.figures: Counter[str] = Counter()
@@ -37,14 +39,15 @@ class Totals:
             }
         )
         self.fired += outcome.fired
-        self._call_sites |= outcome.call_sites
+        self._call_sites.update(outcome.call_sites)
         self._crashes += outcome.crashes
         self._fingerprint.update(outcome.fingerprint.encode())
 
-    def untried(self) -> list[str]:
+    def untried(self, fewest_seeds: int = _ENOUGH_SEEDS_FOR_A_CRASH) -> list[str]:
         return [fault for fault in Fault if not self.fired[fault]] + [
             f"{crash} ({site})"
             for site in sorted(self._call_sites)
+            if self._call_sites[site] >= fewest_seeds
             for crash in (Fault.CRASH_BEFORE, Fault.CRASH_AFTER)
             if not self._crashes[site, crash]
         ]

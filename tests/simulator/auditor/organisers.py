@@ -23,7 +23,7 @@ _MAY_CHANGE = {
     None: {"certified_at"},  # the steward
     "POST /close": {"closes_at"},
     "POST /certify": {"certify_requested"},
-    "POST /clear": _PLANNED | _ENDING | {"round", "lot_sha256", "planned"},
+    "POST /clear": _PLANNED | _ENDING | {"round", "lot_sha256", "planned", "entries"},
     "POST /imports": {"entries"},
     "POST /submissions/{id}/approve": {"entries"},
     "PATCH /entries/{id}": {"entries"},
@@ -77,6 +77,8 @@ def _judge_change(
         yield "an erased entry can be voted for"
     if cause and route == "POST /clear":
         yield from _judge_clear(cause, old, after, timeline.slack)
+        if any(e != after.entries[id] for id, e in before.entries.items() if not e["erased"]):
+            yield "it changed an entry"
         return
     if cause and route == "PATCH" and not _is_applied(cause.body, after, timeline.slack):
         yield "the poll is not as it asked"

@@ -52,6 +52,7 @@ class Election:
         """For calm weather. A slow write may have opened the poll again."""
         self.site.insist("POST /close")
         if self.site.latest.poll["certify"] == "manual":
+            self._cloud.time.sleep(self._cloud.weather.skew_seconds)
             self.site.insist("POST /certify")
 
     def delete(self) -> None:
@@ -108,6 +109,7 @@ class Election:
         cloud.wait_until(lambda: is_final(self.site.latest) or too_late())
         # Just when the steward is about to announce it.
         self._sometimes(0.5, organisers.hide_or_reveal, 0, 0.1)
+        self._sometimes(0.25, organisers.erase_an_entry, 0, 20)
         self._count_races(seconds(self.site.latest.poll["closes_at"]))
 
     def _sometimes(self, chance: float, act: Callable[[], None], start: float, end: float) -> None:

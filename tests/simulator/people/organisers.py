@@ -44,7 +44,7 @@ class Organisers:
             "lanes": random.choice([1, 2, 4, 16, 24]),
             "certify": random.choice(["auto", "auto", "manual"]),
             "opens_at": moment(opens := self._cloud.time.now() + random.choice([0, 25, 86_400])),
-            "closes_at": moment(opens + random.uniform(40, 400))
+            "closes_at": moment(opens + random.uniform(150, 500))
             if self._cloud.chance(0.3)
             else None,
             "questions": questions,
