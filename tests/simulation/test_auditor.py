@@ -57,7 +57,9 @@ def refused_but_stored(log):
 
 
 def accepted_but_not_stored(log):
-    vote = stored(log, lambda vote: vote.status == 201)
+    ballots = [write for write in log.writes if isinstance(write, BallotWrite)]
+    named = [w.voter for w in ballots] + [getattr(w.cause, "like", None) for w in ballots]
+    vote = stored(log, lambda vote: vote.status == 201 and named.count(vote.answer["voter"]) == 1)
     log.writes[:] = [w for w in log.writes if not (isinstance(w, BallotWrite) and w.cause is vote)]
 
 
