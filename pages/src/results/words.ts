@@ -7,7 +7,7 @@ import type { Count, Names } from "./types";
 
 /** The names that came with a count, so that they are never older than its figures. */
 export const namesIn = ({ entries }: Count): Names =>
-  catalogOf(entries.map(({ id, title = "" }) => ({ id, title, erased: !title, version: 0 })));
+  catalogOf(entries.map(({ id, title = "", erased }) => ({ id, title, erased, version: 0 })));
 
 export const nameOf = (names: Names, id: number) => names.get(id)?.name ?? `#${id}`;
 

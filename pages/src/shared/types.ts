@@ -144,6 +144,7 @@ export interface Standing {
   rank: number;
   /** Only with `?limit=`. */
   title?: string;
+  erased?: boolean;
 }
 
 export interface Results<Outcome = unknown> {

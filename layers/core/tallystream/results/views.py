@@ -1,12 +1,11 @@
 """One question's results, as the API answers and exports them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import astuple, replace
 
-from tallystream.encoding import to_json
+from tallystream.encoding import that_fit, to_json
 from tallystream.methods.decisions import BudgetOutcome, MajorityOutcome, Outcome
 from tallystream.methods.tally import Results, Standing
 from tallystream.spreadsheet import to_csv
@@ -32,8 +31,7 @@ def leaders(view: ResultsView, titles: Iterable[str], limit: int) -> ResultsView
         replace(row, title=title) if title else replace(row, title=REMOVED, erased=True)
         for row, title in zip(view.entries[:limit], titles, strict=False)
     ]
-    sizes = accumulate(len(to_json(row).encode()) for row in shown)
-    shown = [row for row, size in zip(shown, sizes, strict=True) if size <= _ROWS_BYTES]
+    shown = that_fit(shown, _ROWS_BYTES)
     rest = view.entries[len(shown) :]
     tied = sum(row.points > 0 and row.rank == shown[-1].rank for row in rest)
     return replace(view, entries=shown, total=len(view.entries), tied=tied)
