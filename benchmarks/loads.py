@@ -15,6 +15,7 @@ from tallystream.polls.model import Box, lane_of
 
 STREAM_SHARDS = 4
 BATCH_RECORDS = 1_000
+BOARD_ENTRIES = 20  # the first ones, which alone are ranked
 _FIRST_SECOND = 1_790_000_000
 _QUESTIONS = [
     {"id": "best", "title": "Best", "rule": {"kind": "single"}},
@@ -91,13 +92,16 @@ class Load:
             return iter(self.ballots).__next__
         # The nth most liked entry gets 1/n of the favourite's votes, wherever its id lies.
         ids = random.sample(range(1, self.entries + 1), self.entries)
+        board = [id for id in ids if id <= BOARD_ENTRIES]
         weights = list(islice(accumulate(1 / n for n in count(1)), self.entries))
 
         def choose() -> Picks:
             size = random.randint(1, self.most_choices)
             marks = [spell(dict.fromkeys(random.choices(ids, cum_weights=weights, k=size), 1))]
             if self.most_weight:
-                ranking = [*dict.fromkeys(random.choices(ids, cum_weights=weights, k=3))]
+                ranking = [
+                    *dict.fromkeys(random.choices(board, cum_weights=weights[: len(board)], k=3))
+                ]
                 marks += [spell_ranking(ranking, BY_PLACE), spell({random.randint(1, 3): 1})]
             return joined(marks)
 
