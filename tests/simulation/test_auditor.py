@@ -96,8 +96,10 @@ def a_receipt_for_the_organiser(log):
 
 
 def a_sealed_count_shown(log):
-    asked = next(e for e in log.exchanges if e.refused and e.answer["code"] == "results_sealed")
-    asked.status = 200
+    """All of them, since one that meets the final result may have had either answer."""
+    asked = (e for e in log.exchanges if e.refused and e.answer["code"] == "results_sealed")
+    for each in [next(asked), *asked]:
+        each.status, each.answer = 200, {"final": False, "ballots": 0, "entries": []}
 
 
 def another_archive(log):

@@ -44,7 +44,7 @@ class Cloud:
         self.random = Random(seed)
         self.time = Scheduler()
         self.weather = Weather(self.random)
-        self.visits: Counter[str] = Counter()  # by call site, while a crash was possible
+        self.visits: Counter[tuple[str, Fault]] = Counter()  # while that crash was possible
         self.calls: Counter[tuple[str, str]] = Counter()  # by function and operation
         self.crashes: Counter[tuple[str, Fault]] = Counter()
 

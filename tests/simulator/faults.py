@@ -91,6 +91,9 @@ class Weather:
         yield
         self._chances = chances
 
+    def chance_of(self, fault: Fault) -> float:
+        return self._chances.get(fault, 0) if self.stormy else 0
+
     def threatens(self, fault: Fault, weight: float = 1) -> bool:
         return self.stormy and self._random.random() < weight * self._chances.get(fault, 0)
 

@@ -18,7 +18,7 @@ from tests.simulator.journal import Exchange, Json
 
 _USUAL_LATENCY_SECONDS = 0.012
 # Otherwise a call that is seldom made would hardly ever meet a crash.
-_FIRST_VISIT_WEIGHT = 20
+_FIRST_VISIT_CRASH_CHANCE = 0.25
 _THROTTLES = {"dynamodb": "ProvisionedThroughputExceededException", "s3": "SlowDown"}
 _PLUMBING = {"tallystream.aws.calls", "tallystream.aws.clients", "tallystream.aws.dynamo"}
 
@@ -104,8 +104,10 @@ class Process(Clock):
         return struck
 
     def _maybe_crash(self, site: str, when: Fault) -> None:
-        self._cloud.visits[site] += self._weather.stormy and when is Fault.CRASH_BEFORE
-        weight = _FIRST_VISIT_WEIGHT if self._cloud.visits[site] == 1 else 1
+        if not (chance := self._weather.chance_of(when)):
+            return
+        self._cloud.visits[site, when] += 1
+        weight = _FIRST_VISIT_CRASH_CHANCE / chance if self._cloud.visits[site, when] == 1 else 1
         if self._strikes(when, site, weight):
             self._cloud.crashes[site, when] += 1
             self.killed_at = self._cloud.time.now()

@@ -45,7 +45,7 @@ class Outcome:
     records: int
     deliveries: int
     fired: Counter[Fault]
-    call_sites: set[str]
+    call_sites: set[tuple[str, Fault]]  # each with a crash that was possible there
     crashes: Counter[tuple[str, Fault]]
     fingerprint: str  # of all that happened; a replay gives the same
 

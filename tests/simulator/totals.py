@@ -11,14 +11,14 @@ from tests.simulator.run import Outcome
 # A run of this many seeds fails unless it tried everything.
 FULL_RUNS = 1_000
 
-# A seed that reaches a call crashes there about one time in six, so a rarer call may go without.
-_ENOUGH_SEEDS_FOR_A_CRASH = 60
+# A seed that reaches a call crashes there about one time in four, so a rarer call may go without.
+_ENOUGH_SEEDS_FOR_A_CRASH = 40
 _HEADLINES = ("seeds", "seeds failed", "votes accepted", "votes lost", "votes counted twice")
 
 
 class Totals:
     def __init__(self) -> None:
-        self._call_sites: Counter[str] = Counter()  # by how many seeds reached them
+        self._call_sites: Counter[tuple[str, Fault]] = Counter()  # by how many seeds reached them
         self._crashes: Counter[tuple[str, Fault]] = Counter()
         self._fingerprint = hashlib.sha256()
         self.figures: Counter[str] = Counter()
@@ -46,16 +46,15 @@ class Totals:
     def untried(self, fewest_seeds: int = _ENOUGH_SEEDS_FOR_A_CRASH) -> list[str]:
         return [fault for fault in Fault if not self.fired[fault]] + [
             f"{crash} ({site})"
-            for site in sorted(self._call_sites)
-            if self._call_sites[site] >= fewest_seeds
-            for crash in (Fault.CRASH_BEFORE, Fault.CRASH_AFTER)
-            if not self._crashes[site, crash]
+            for (site, crash), seeds in sorted(self._call_sites.items())
+            if seeds >= fewest_seeds and not self._crashes[site, crash]
         ]
 
     def lines(self) -> Iterator[str]:
         names = [*_HEADLINES, *sorted(self.figures.keys() - _HEADLINES)]
         figures = {name: self.figures[name] for name in names}
-        yield from _table("Figure", figures | {"places that call AWS": len(self._call_sites)})
+        places = len({site for site, _ in self._call_sites})
+        yield from _table("Figure", figures | {"places that call AWS": places})
         yield from _table("Fault", {fault: self.fired[fault] for fault in Fault})
         yield f"Fingerprint {self._fingerprint.hexdigest()[:16]}"
 
