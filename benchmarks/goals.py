@@ -61,5 +61,13 @@ def measure_serving(rig: Rig) -> Serving:
     uncollapsed = crowd.model(crowd.Scene(forwards_cookies=True), replies)
     note("From a vote to the results")
     return Serving(
-        votes, viewing, answers, idle_round, top_ten, junk_reads, at_the_edge, uncollapsed, lag.rehearsal()
+        votes,
+        viewing,
+        answers,
+        idle_round,
+        top_ten,
+        junk_reads,
+        at_the_edge,
+        uncollapsed,
+        lag.rehearsal(),
     )

@@ -123,7 +123,10 @@ def of_wide(passes: list[Pass]) -> dict[str, str]:
     missing = [(f"`{route}`", "not measured", *[""] * 4) for route in large.unmeasured_routes]
     every_time = [
         *((name, usual.jobs[name].seconds, run.seconds) for name, run in large.jobs.items()),
-        *((f"`{name}`", usual.routes[name].ms / 1e3, t.ms / 1e3) for name, t in large.routes.items()),
+        *(
+            (f"`{name}`", usual.routes[name].ms / 1e3, t.ms / 1e3)
+            for name, t in large.routes.items()
+        ),
         *((f"`{name}`", usual.commands[name], s) for name, s in large.commands.items()),
         *((name, usual.pages[name], s) for name, s in large.pages.items()),
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from benchmarks.loads import Load, vote_in
+from benchmarks.loads import BOARD_ENTRIES, Load, vote_in
 from benchmarks.rig import Json, Rig
 from tallystream.aws import dynamo, keys
 from tallystream.counting import counters
@@ -45,7 +45,10 @@ class Size(Struct, frozen=True):
     submissions: int
 
 
-SIZES = Size(500, 9_000, 50_000, 16, 5_000, 500, 50), Size(5_000, 90_000, 500_000, 160, 50_000, 5_000, 500)
+SIZES = (
+    Size(500, 9_000, 50_000, 16, 2_000, 500, 50),
+    Size(5_000, 90_000, 500_000, 160, 20_000, 5_000, 500),
+)
 
 
 def write_files(folder: Path, size: Size) -> None:
@@ -53,9 +56,17 @@ def write_files(folder: Path, size: Size) -> None:
     text = "Ławki, drzewa i oświetlenie przy szkole. "
     _write(
         folder / "entries.csv",
-        ("ref", "title", "owner", "category", "cost", "content"),
+        ("ref", "title", "owner", "category", "cost", "questions", "content"),
         (
-            (f"P-{n}", f"Projekt {n}", f"Zespół {n % 97}", f"Dzielnica {n % 9}", 900 + n * 7919 % 90_000, text * (1 + n % 20))
+            (
+                f"P-{n}",
+                f"Projekt {n}",
+                f"Zespół {n % 97}",
+                f"Dzielnica {n % 9}",
+                900 + n * 7919 % 90_000,
+                "" if n < BOARD_ENTRIES else "best",
+                text * (1 + n % 20),
+            )
             for n in range(size.entries - _SPARE_ENTRIES)
         ),
     )
@@ -64,7 +75,9 @@ def write_files(folder: Path, size: Size) -> None:
 
 
 def members_ballots(poll: Poll, size: Size) -> Iterator[Json]:
-    load = Load(size.ballots, entries=poll.entry_count, changed_share=0, most_choices=5, most_weight=3)
+    load = Load(
+        size.ballots, entries=poll.entry_count, changed_share=0, most_choices=5, most_weight=3
+    )
     return (record["dynamodb"]["NewImage"] for record in load.records(poll.box))
 
 
