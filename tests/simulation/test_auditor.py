@@ -96,9 +96,9 @@ def a_receipt_for_the_organiser(log):
 
 
 def a_sealed_count_shown(log):
-    """All of them, since one that meets the final result may have had either answer."""
+    """Several, since one that meets a change of the poll may have had either answer."""
     asked = (e for e in log.exchanges if e.refused and e.answer["code"] == "results_sealed")
-    for each in [next(asked), *asked]:
+    for each in [next(asked) for _ in range(5)]:
         each.status, each.answer = 200, {"final": False, "ballots": 0, "entries": []}
 
 
