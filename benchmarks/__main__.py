@@ -12,7 +12,6 @@ from benchmarks.report.parts import PARTS
 from benchmarks.report.verdicts import table
 from benchmarks.rig import Rig, running_rig
 from benchmarks.saved import Saved, Setting
-from benchmarks.wide import election
 from benchmarks.wide import run as wide_pass
 
 _EXISTING = click.Path(exists=True, path_type=Path)
@@ -51,7 +50,7 @@ def run(
         "serving": goals.measure_serving,
         "cold": lambda rig: cold.starts(rig, build),
         "lost-updates": lambda rig: lost_updates.cells(rig, updates),
-        "wide": lambda rig: [wide_pass.run(rig, build, size) for size in election.SIZES],
+        "wide": lambda rig: wide_pass.at_both_sizes(rig, build),
     }
     results = {}
     for name in names:

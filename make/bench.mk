@@ -1,5 +1,5 @@
 RIG_PARTS := counting serving cold wide
-.PHONY: bench $(RIG_PARTS:%=bench-%) lost-updates bench-lost-updates bench-publish bench-page lint-bench
+.PHONY: bench $(RIG_PARTS:%=bench-%) lost-updates bench-lost-updates bench-publish publish-wide publish-others bench-page lint-bench
 
 BENCH := $(BIN)/python -m benchmarks
 BENCH_BUILD := .aws-sam/bench
@@ -20,9 +20,20 @@ $(RIG_PARTS:%=bench-%): bench-%: $(BENCH_BUILD)/.layer  ## One part alone.
 lost-updates bench-lost-updates: .venv/.tally  ## Five ways to update a shared item. UPDATES=1000 runs it in full.
 	$(BENCH) run lost-updates $(TO_JSON) $(if $(UPDATES),--updates $(UPDATES))
 
-bench-publish:  ## Run every part in full, or those in PARTS="…", and rewrite the figures in the docs.
-	for part in $(PARTS); do $(MAKE) bench-$$part JSON=$(BENCH_RESULTS)/$$part.json UPDATES=1000 || exit; done
+publish = for part in $(filter $(1),$(PARTS)); do \
+	$(MAKE) -o $(BENCH_BUILD)/.layer bench-$$part JSON=$(BENCH_RESULTS)/$$part.json UPDATES=1000 || exit; done
+
+# The parts that need both cores, or an idle one, go first. Then the wide pass gets one core.
+bench-publish: $(BENCH_BUILD)/.layer .venv/.bench  ## Run every part in full, or those in PARTS="…", and rewrite the docs' figures.
+	+$(call publish,cold serving pages)
+	$(MAKE) -j2 publish-wide publish-others
 	$(MAKE) bench-page
+
+publish-wide:
+	+$(call publish,wide)
+
+publish-others:
+	+$(call publish,counting methods roll lost-updates)
 
 bench-page: .venv/.bench  ## Only rewrite the figures, from benchmarks/results.
 	$(BENCH) page

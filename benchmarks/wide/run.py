@@ -28,6 +28,12 @@ class Pass(Struct, frozen=True):
     jobs: dict[str, Run]
 
 
+def at_both_sizes(rig: Rig, build: Build) -> list[Pass]:
+    """The large one goes first, so that work beside it cannot make the growth look smaller."""
+    usual, large = election.SIZES
+    return [run(rig, build, large), run(rig, build, usual)][::-1]
+
+
 def run(rig: Rig, build: Build, size: Size) -> Pass:
     rig.reset()
     runtime, routes, jobs = rig.runtime(), Routes(rig), {}
