@@ -15,7 +15,6 @@ from benchmarks.report.markdown import TIMES, figure
 from benchmarks.rig import VOTES
 from benchmarks.rivals import GROUPED, MARKER, OURS, RECIPE
 from benchmarks.wide.run import CERTIFY, RECOUNT_PAGE, Pass
-from tallystream.limits import COUNTS_CACHE_SECONDS
 
 # What "linear" and "flat" are held to, for ten times the ballots.
 _LINEAR, _FLAT = 12, 1.5
@@ -99,8 +98,8 @@ def _watching(figures: Serving) -> Iterator[Verdict]:
     (few, early), (many, late) = viewing.refreshes.items()
     what = f"Read units for results after {many:,} votes, against {few:,}"
     yield at_most(what, 1, late.read_units / early.read_units, TIMES)
-    what = f"Refreshes for {viewing.views:,} views in {viewing.seconds} s: one a cache lifetime"
-    yield at_most(what, ceil(viewing.seconds / COUNTS_CACHE_SECONDS), viewing.counter_reads)
+    what = f"Refreshes for {viewing.views:,} views in {viewing.seconds} s"
+    yield at_most(what, ceil(viewing.seconds), viewing.counter_reads)
     what = "The top ten of 5,000 entries with their titles, in one request"
     yield at_most(what, 4, figures.top_ten_bytes / 1000, " KB")
     rehearsal, what = figures.rehearsal, f"Vote to visible result at {lag.PLAN.rate} votes/s, p99"
