@@ -70,6 +70,10 @@ class _Typed:
 class Amounts:
     """Reads the cells of one column, in which 1.234,50 tells what 12.500 means."""
 
+    remedy = (
+        "Leave out a thousands mark, or name the decimal mark: --decimal point or --decimal comma."
+    )
+
     def __init__(
         self, column: Iterable[str | None], currency: str | None = None, mark: str | None = None
     ) -> None:
@@ -103,8 +107,7 @@ class Amounts:
             return typed.readings[other]
         raise BadAmount(
             f"{cell!r} is ambiguous: it could be {typed.readings[other]} or "
-            f"{typed.readings[typed.doubtful_mark]:f} with three decimals. Leave out a thousands "
-            "mark, or name the decimal mark: --decimal point or --decimal comma."
+            f"{typed.readings[typed.doubtful_mark]:f} with three decimals. {self.remedy}"
         )
 
     def _agreeing(self, sign: str, cell: str) -> frozenset[str]:
@@ -122,10 +125,9 @@ class Amounts:
 
 def read_amount(text: str, currency: str | None = None) -> Decimal:
     """One amount by itself, such as an option's value."""
-    try:
-        return Amounts((), currency).read(text)
-    except BadAmount as error:  # no --decimal stands beside it
-        raise BadAmount(str(error).partition(", or name the")[0].rstrip(".") + ".") from None
+    amounts = Amounts((), currency)
+    amounts.remedy = "Leave out a thousands mark."  # no --decimal stands beside it
+    return amounts.read(text)
 
 
 def _unsigned(number: str) -> Decimal:
