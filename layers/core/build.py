@@ -27,6 +27,7 @@ python{PYTHON_VERSION} on PATH, and build again.
 def build(layer: Path) -> None:
     _install_requirements(layer)
     _prune_botocore(layer / "botocore" / "data")
+    _prune_powertools(layer / "aws_lambda_powertools" / "event_handler")
     leftovers = shutil.ignore_patterns("__pycache__", ".*")
     shutil.copytree(_HERE / "tallystream", layer / "tallystream", ignore=leftovers)
     if python := runtime_python():
@@ -81,6 +82,12 @@ def _prune_botocore(data: Path) -> None:
 def _undocumented(part: dict[str, object]) -> dict[str, object]:
     """Three quarters of a model are its manual."""
     return part | {"documentation": ""} if isinstance(part.get("documentation"), str) else part
+
+
+def _prune_powertools(handlers: Path) -> None:
+    """This package would import its AppSync and Bedrock resolvers too, and asyncio with them."""
+    kept = "from .api_gateway import APIGatewayHttpResolver, ApiGatewayResolver, Response\n"
+    (handlers / "__init__.py").write_text(kept, "utf-8")
 
 
 def _compile(python: str, layer: Path) -> None:
