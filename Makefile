@@ -13,7 +13,7 @@ run: .venv/.tally  ## The whole stack on this machine, with a demo poll.
 install: .venv/.dev  ## Only set up.
 
 test: .venv/.dev
-	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadfile $(ARGS)
 
 lint: .venv/.dev lint-bench
 	$(BIN)/ruff check .
