@@ -11,11 +11,11 @@ from msgspec import Struct
 from tallystream.aws import files, large_files
 from tallystream.runtime import Runtime
 
-RUN_BYTES = 16_000_000  # in memory
+RUN_BYTES = 12_000_000  # in memory
 STUBS_PER_LINE = 1_000
 _BYTES_PER_KEY = 300  # what Python spends on one, beside its text
 _BYTES_PER_STUB = 80
-_MERGE_BYTES = 12_000_000
+_MERGE_BYTES = 8_000_000
 _LEAST_BLOCK_BYTES = 64_000
 
 
