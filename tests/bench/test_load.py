@@ -52,9 +52,10 @@ def test_a_rehearsal_fails_if_a_vote_is_counted_twice(load, world, monkeypatch):
     world.mapping.deliver = lambda records: deliver(
         records + [record | {"eventID": f"again-{record['eventID']}"} for record in records]
     )
-    result = load("--rate 2 --viewers 0")
+    # One vote: of two for one entry, the first counted twice would look right for a moment.
+    result = load("--rate 1 --viewers 0")
     assert result.exit_code == 1
-    assert "not exact, entry by entry: 2 accepted, 2 stored" in result.stderr
+    assert "not exact, entry by entry: 1 accepted, 1 stored" in result.stderr
 
 
 def test_a_vote_that_the_stack_could_not_take_fails_the_rehearsal_but_not_the_count(load, world):
