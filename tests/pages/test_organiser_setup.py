@@ -145,7 +145,8 @@ def test_codes_take_a_group_and_a_weight_and_print_in_the_polls_language(laptop,
 
 
 def test_markup_stays_text_in_the_list_the_cards_and_a_clash(phone, stack):
-    poll = stack.poll([MARKUP], title=MARKUP, access="code")
+    # The shared stack lists many polls, by id, and the page draws only the first ones at once.
+    poll = stack.poll([MARKUP], id="0-markup", title=MARKUP, access="code")
     page = organiser_page(phone, stack, "/")
     shows(page, MARKUP)
     audit(page)
